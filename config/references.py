@@ -1,0 +1,72 @@
+"""Checks that the parts of a config agree with each other, and with the environment."""
+
+import os
+from collections.abc import Iterator
+
+from .errors import Problem, suggest
+from .schema import Agent, File
+from .settings import Settings, keys_in
+
+
+def broken_references(file: File) -> Iterator[Problem]:
+    for key, model in file.models.items():
+        if model.provider is not None and model.provider not in file.providers:
+            advice = suggest(model.provider, file.providers)
+            yield Problem(("models", key, "provider"), f"'{model.provider}' is not in `providers`. {advice}")
+    for key, provider in file.providers.items():
+        if provider.protocol == "anthropic" and (provider.base_url or "").endswith("/v1"):
+            yield Problem(("providers", key, "base_url"), "an anthropic address has no /v1. Remove it.")
+    alias_owners: dict[str, str] = {}
+    for name, agent in file.agents.items():
+        for problem in _agent_problems(agent, file):
+            yield Problem(("agents", name, *problem.key), problem.message)
+        for alias in agent.aliases:
+            if (owner := alias_owners.setdefault(alias, name)) != name:
+                yield Problem(("agents", name, "aliases", alias), f"agent '{owner}' has this alias too. Keep one.")
+
+
+def _agent_problems(agent: Agent, file: File) -> Iterator[Problem]:
+    for role, models in agent.roles.items():
+        for index, model in enumerate(models):
+            if model not in file.models:
+                yield Problem(("roles", role, index), f"'{model}' is not in `models`. {suggest(model, file.models)}")
+            elif model in models[:index]:
+                yield Problem(("roles", role, index), f"'{model}' is listed twice. Keep one.")
+    for key, combo in (("champion", agent.champion), ("hold", agent.hold)):
+        if combo is not None:
+            yield from (Problem((key, *found.key), found.message) for found in combo_problems(agent, combo))
+    for alias, role in agent.aliases.items():
+        if role not in agent.roles:
+            yield Problem(("aliases", alias), f"'{role}' is not a role. {suggest(role, agent.roles)}")
+    if agent.judge and agent.judge.model not in file.models:
+        advice = suggest(agent.judge.model, file.models)
+        yield Problem(("judge", "model"), f"'{agent.judge.model}' is not in `models`. {advice}")
+    if agent.eval and agent.eval.scorer == "judge" and not agent.judge:
+        yield Problem(("eval", "scorer"), "the agent has no judge. Add `judge: {model: …, rubric: …}` to it.")
+
+
+def combo_problems(agent: Agent, combo: dict[str, str]) -> Iterator[Problem]:
+    for role, model in combo.items():
+        if role not in agent.roles:
+            yield Problem((role,), f"'{role}' is not a role. {suggest(role, agent.roles)}")
+        elif model not in agent.roles[role]:
+            yield Problem((role,), f"'{model}' is not a candidate for {role}. {suggest(model, agent.roles[role])}")
+    if missing := [role for role in agent.roles if role not in combo]:
+        yield Problem((), f"no model for {', '.join(missing)}. Name one for every role.")
+
+
+def missing_keys(settings: Settings) -> Iterator[Problem]:
+    """Only commands that serve or spend need the keys."""
+    needed = {model.provider: model.api_key_env for model in settings.models.values() if model.api_key_env}
+    for provider, variable in needed.items():
+        if not os.environ.get(variable, "").strip():
+            yield Problem(("providers", provider or "", "api_key_env"), _unset(variable))
+    for key, variable in settings.auth.model_dump(exclude_none=True).items():
+        if not keys_in(variable):
+            yield Problem(("auth", key), _unset(variable))
+
+
+def _unset(variable: str) -> str:
+    # Some vendors' keys would pass for a variable's name, and must not reach a log.
+    shown = variable if variable == variable.upper() or len(variable) < 24 else "that this names"
+    return f"the environment variable {shown} is not set. Export it before starting rolecast."

@@ -1,0 +1,225 @@
+"""The keys of rolecast.yaml. Each description is also that key's line in docs/configuration.md."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
+
+from .values import (
+    Amount,
+    BaseUrl,
+    Count,
+    Duration,
+    Expanded,
+    ModelKey,
+    Name,
+    Period,
+    Share,
+    Text,
+    Url,
+    VariableName,
+)
+
+DEFAULT_TOLERANCE = 0.01
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True, defer_build=True
+    )
+
+
+class Auth(Section):
+    client_keys_env: VariableName | None = None
+    """The variable that holds the keys for `/v1`, separated by commas."""
+    admin_keys_env: VariableName | None = None
+    """The variable that holds the keys for `/api`, separated by commas."""
+
+
+class Provider(Section):
+    protocol: Literal["openai", "anthropic"]
+    """`openai` or `anthropic`."""
+    base_url: BaseUrl | None = None
+    """As in the vendor's SDK: with `/v1` for `openai`, without for `anthropic`. Unset, the vendor's own."""
+    api_key_env: VariableName | None = None
+    """The variable that holds the provider's key. Unset, no key is sent."""
+    timeout: Period = 600
+    """The longest silence from the provider before a call fails."""
+
+
+class PriceEntry(Section):
+    input: Amount
+    """Dollars per million input tokens."""
+    output: Amount
+    """Dollars per million output tokens, reasoning included."""
+    cache_read: Amount | None = None
+    """Dollars per million tokens read from the prompt cache. Unset, as `input`."""
+    cache_write: Amount | None = None
+    """Dollars per million tokens written to the prompt cache. Unset, as `input`."""
+    cache_write_1h: Amount | None = None
+    """The same for the one-hour cache. Unset, as `cache_write`."""
+
+
+class Model(Section):
+    provider: Text | None = None
+    """A key of `providers`."""
+    name: Text | None = None
+    """The provider's name for the model. Unset, the model's key."""
+    litellm: Text | None = None
+    """Instead of `provider` and `name`: a litellm model string, such as `gemini/gemini-2.5-flash`."""
+    params: dict[str, JsonValue] = {}
+    """Request fields that are set on every call, over the client's own."""
+    price: PriceEntry | None = None
+    """Unset, the list price from litellm. A model with no known price is an error."""
+
+    @model_validator(mode="after")
+    def _one_route(self) -> Self:
+        if (self.provider is None) == (self.litellm is None):
+            raise ValueError("give either `provider` or `litellm`")
+        if self.litellm and self.name:
+            raise ValueError("`litellm` already names the model. Remove `name`")
+        if taken := sorted({"model", "messages", "stream", "stream_options"} & set(self.params)):
+            raise ValueError(f"`params` cannot set `{taken[0]}`. Remove it")
+        return self
+
+
+class ObjectiveEntry(Section):
+    cost_weight: Amount | None = None
+    """Score given up per dollar a session: 5 trades one point (0.01) for $0.002."""
+    latency_weight: Amount | None = None
+    """Score given up per second a session."""
+    tolerance: Share | None = None
+    """Instead of weights: the cheapest combo within this of the best known score. With no weights, 0.01."""
+    min_score: Share | None = None
+    """The lowest mean score that a champion may have."""
+    max_cost_usd: Amount | None = None
+    """The highest mean cost of a session."""
+    max_latency_s: Amount | None = None
+    """The highest mean latency of a session, the sum of its calls'."""
+    source: Literal["feedback", "judge"] = "feedback"
+    """Which live score counts when there are both: `feedback` or `judge`."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if self.tolerance is not None and (self.cost_weight or self.latency_weight):
+            raise ValueError("give weights or `tolerance`, not both")
+        return self
+
+    def terms(self) -> dict[str, Any]:
+        """The objective as the search's keyword arguments, with the default filled in."""
+        unstated = self.cost_weight is None and self.latency_weight is None and self.tolerance is None
+        terms = self.model_dump(exclude={"source"}, exclude_none=True)
+        return terms | {"tolerance": DEFAULT_TOLERANCE} if unstated else terms
+
+
+class Judge(Section):
+    model: ModelKey
+    """A key of `models`."""
+    rubric: Text = "Did the agent do what the user asked, correctly and completely?"
+    """What the judge scores a session on."""
+    sample: Share = 0.1
+    """The share of live sessions that are judged. Their prompts and replies are stored."""
+
+
+class Eval(Section):
+    dataset: Text
+    """The eval set's file."""
+    budget_usd: Amount
+    """The most that one search may spend, its judge and its final comparison included."""
+    run: Text | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
+    """The agent as a command: a shell line, or a list of arguments. It runs in this file's folder."""
+    url: Url | None = None
+    """Instead of `run`: the address of a deployed agent."""
+    headers: dict[str, Expanded] = {}
+    """Headers to send to `url`."""
+    scorer: Text = "exact"
+    """`exact`, `contains`, `f1`, `number`, `json`, `judge`, `reported` or `module:function`."""
+    concurrency: Annotated[Count, Field(ge=1, le=512)] = 4
+    """How many trials run at once."""
+    timeout: Period = 300
+    """How long one trial may take."""
+
+    @model_validator(mode="after")
+    def _one_target(self) -> Self:
+        if (self.run is None) == (self.url is None):
+            raise ValueError("give either `run` (a command) or `url` (a deployed agent)")
+        if self.headers and not self.url:
+            raise ValueError("`headers` go with `url`. Remove them")
+        return self
+
+
+class Guard(Section):
+    sessions: Count = 50
+    """How many canary sessions a challenger serves before promotion. 0 skips the canary."""
+    timeout: Period = 86400
+    """After this long, an unfinished canary awaits approval."""
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+class Agent(Section):
+    roles: Annotated[
+        dict[Name, Annotated[tuple[ModelKey, ...], Field(min_length=1), BeforeValidator(_listed)]], Field(min_length=1)
+    ]
+    """Each role's candidates, as keys of `models`."""
+    champion: dict[str, ModelKey] | None = None
+    """The first champion, and the successor of one whose model is removed. Unset, each role's first candidate."""
+    version: Text = ""
+    """Change it when the agent's prompts or tools change: earlier trials then no longer count."""
+    aliases: dict[Text, Name] = {}
+    """Fixed model names, with `*` as a wildcard, and the role that each stands for."""
+    objective: ObjectiveEntry = ObjectiveEntry()
+    """What makes one combo better than another."""
+    judge: Judge | None = None
+    """A model that scores sessions."""
+    eval: Eval | None = None
+    """An eval set, and how to run the agent on it. An eval runs the agent's tools for real."""
+    explore: Share = 0.1
+    """The largest share of new sessions that are not on the champion."""
+    promotion: Literal["auto", "approve"] = "auto"
+    """`auto`, or `approve` to wait for a person."""
+    margin: Share = 0.1
+    """A challenger that is at least 20% cheaper passes when it is shown to lose less than this."""
+    guard: Guard = Guard()
+    """The canary that comes before a promotion."""
+    interval: Period = 60
+    """How often the loop takes a step."""
+    session_idle: Period = 1800
+    """A session that is quiet for this long has ended, and may be judged."""
+    score_delay: Duration = 0
+    """How long after its end a session's score may still be on its way."""
+    missing_score: Share | None = None
+    """The score of a session that has none by then. Unset, it stays unscored."""
+    pin_ttl: Period = 30 * 86400
+    """A pin ends after this long without a call."""
+    hold: dict[str, ModelKey] | None = None
+    """A combo that overrules the database, and stops exploration and evals."""
+
+    @property
+    def first_champion(self) -> dict[str, str]:
+        return {role: (self.champion or {}).get(role, models[0]) for role, models in self.roles.items()}
+
+    def offers(self, combo: dict[str, str]) -> bool:
+        """Whether the combo gives every role, and no other, one of its candidates."""
+        return combo.keys() == self.roles.keys() and all(model in self.roles[role] for role, model in combo.items())
+
+    def carried_over(self, combo: dict[str, str]) -> dict[str, str] | None:
+        """A combo from an earlier config, with new roles filled in. None if one of its models was removed."""
+        adapted = {role: combo.get(role, model) for role, model in self.first_champion.items()}
+        return adapted if self.offers(adapted) else None
+
+
+class File(Section):
+    database: Expanded = "sqlite:///rolecast.db"
+    """`sqlite:///PATH` or `postgresql://…`. A change needs a restart."""
+    public_url: BaseUrl | None = None
+    """The gateway's address as a `url:` agent reaches it. Unset, the address that it listens on."""
+    auth: Auth = Auth()
+    """Keys for the gateway itself. Optional on loopback."""
+    providers: dict[Text, Provider] = {}
+    """The servers that models run on."""
+    models: Annotated[dict[ModelKey, Model], Field(min_length=1)]
+    """The candidates: each is a model and its settings."""
+    agents: Annotated[dict[Name, Agent], Field(min_length=1)]
+    """The agents whose roles are routed."""

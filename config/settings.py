@@ -1,0 +1,93 @@
+"""The checked config, with its references resolved."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from .prices import Price
+from .schema import Agent, Auth
+
+Combo = dict[str, str]
+"""Role to model key."""
+
+
+def combo_key(combo: Mapping[str, str]) -> str:
+    """A combo's one spelling, for storage, comparison and the `x-rolecast-combo` header."""
+    return json.dumps(dict(combo), sort_keys=True, separators=(",", ":"))
+
+
+def combo_label(combo: Mapping[str, str]) -> str:
+    return ", ".join(f"{role}={model}" for role, model in combo.items())
+
+
+def digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A model with all that is needed to call it and bill it. Pins store it, so it names its key and never holds it."""
+
+    key: str
+    protocol: Literal["openai", "anthropic", "litellm"]
+    name: str
+    price: Price
+    provider: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    timeout: float = 600
+    params: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def identity(self) -> str:
+        """Changes when earlier results stop being evidence. Price, address and key do not change it."""
+        return digest(self.key, self.provider, self.name, self.params)
+
+    @property
+    def api_key(self) -> str | None:
+        return os.environ.get(self.api_key_env, "").strip() or None if self.api_key_env else None
+
+
+def arm_of(candidates: Mapping[str, Candidate], version: str) -> str:
+    """What evidence is filed under: the candidates' settings, and the version of the agent that used them."""
+    return digest({role: candidate.identity for role, candidate in candidates.items()}, version)
+
+
+def keys_in(variable: str | None) -> list[str]:
+    """The comma-separated keys in an environment variable."""
+    return [key.strip() for key in os.environ.get(variable or "", "").split(",") if key.strip()]
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path
+    fingerprint: str
+    database: str
+    public_url: str | None
+    auth: Auth
+    providers: frozenset[str]
+    models: dict[str, Candidate]
+    agents: dict[str, Agent]
+    lines: dict[tuple[str, ...], int]
+    """Where each key stands in the file, for later errors."""
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    def candidates(self, combo: Mapping[str, str]) -> dict[str, Candidate]:
+        return {role: self.models[model] for role, model in combo.items()}
+
+    def arm(self, agent: str, combo: Mapping[str, str]) -> str:
+        return arm_of(self.candidates(combo), self.agents[agent].version)
+
+    def price_of(self, candidate: Candidate) -> Price:
+        """Today's price of a candidate that a pin may have recorded long ago."""
+        current = self.models.get(candidate.key)
+        same = current is not None and (current.provider, current.name) == (candidate.provider, candidate.name)
+        return current.price if current and same else candidate.price
