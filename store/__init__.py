@@ -1,0 +1,1 @@
+"""Tables, migrations and queries. Internal: read the data through the admin API."""

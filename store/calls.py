@@ -1,0 +1,122 @@
+"""Traces: one row per upstream call, and the totals that follow from them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from sqlalchemy import and_, bindparam, case, select, update
+
+from ..config.prices import Usage
+from .database import Database, clean
+from .pins import is_session
+from .tables import calls, searches, sessions
+
+Kind = Literal["live", "eval", "judge"]
+Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone"]
+"""`refused` is a 4xx that blames the request. The next three are the provider's faults."""
+
+PROVIDER_FAULTS = ("provider_error", "unreachable", "cut")
+
+
+@dataclass(slots=True)
+class Call:
+    request_id: str
+    agent: str
+    session: str | None
+    kind: Kind
+    search_id: int | None
+    role: str
+    model: str
+    candidate: str
+    billed_model: str
+    served_model: str | None
+    protocol: str
+    streamed: bool
+    status: int
+    outcome: Outcome
+    usage: Usage | None
+    cost_nano: int
+    estimated: bool
+    started_at: float
+    latency_s: float
+    first_token_s: float | None = None
+    content: str | None = None
+    off_pin: bool = False
+    """Routed while the session's stored pin could not be read, which takes the session out of the statistics."""
+
+
+_TOKENS = tuple(field.name for field in fields(Usage))
+_COLUMNS = tuple(field.name for field in fields(Call) if field.name in calls.c)
+
+_ADD_TO_SESSION = (
+    update(sessions)
+    .where(is_session(bindparam("for_agent"), bindparam("for_session")))
+    .values(
+        calls=sessions.c.calls + 1,
+        errors=sessions.c.errors + bindparam("failed"),
+        cost_nano=sessions.c.cost_nano + bindparam("cost"),
+        latency_s=sessions.c.latency_s + bindparam("latency"),
+        counted=and_(sessions.c.counted, bindparam("on_pin", type_=sessions.c.counted.type)),
+        last_seen_at=case((sessions.c.last_seen_at < bindparam("at"), bindparam("at")), else_=sessions.c.last_seen_at),
+    )
+)
+
+
+def save_calls(database: Database, batch: Sequence[Call]) -> None:
+    """Stores calls and adds them to their sessions' and searches' totals. Storing a call again changes nothing."""
+    insert = database.upsert(calls).on_conflict_do_nothing().returning(calls.c.request_id)
+    with database.write() as connection:
+        stored = set(connection.execute(insert, [_row(call) for call in batch]).scalars())
+        fresh = [call for call in batch if call.request_id in stored]
+        # One order of locking for all writers, so that two batches cannot deadlock.
+        routed = sorted(
+            (call for call in fresh if call.session is not None and call.kind != "judge"),
+            key=lambda call: (call.agent, call.session),
+        )
+        if routed:
+            connection.execute(_ADD_TO_SESSION, [_session_change(call) for call in routed])
+        spent: Counter[int] = Counter()
+        for call in fresh:
+            if call.search_id is not None:
+                spent[call.search_id] += call.cost_nano
+        for search_id, nano in sorted(spent.items()):
+            connection.execute(
+                update(searches).where(searches.c.id == search_id).values(spent_nano=searches.c.spent_nano + nano)
+            )
+
+
+def calls_of(database: Database, agent: str, session: str) -> list[Call]:
+    """The agent's own calls in a session, oldest first."""
+    query = (
+        select(calls)
+        .where(calls.c.agent == agent, calls.c.session == session, calls.c.kind != "judge")
+        .order_by(calls.c.started_at, calls.c.serial)
+    )
+    with database.read() as connection:
+        rows = connection.execute(query).mappings().all()
+    return [
+        Call(
+            **{name: row[name] for name in _COLUMNS},
+            usage=None if row["input_tokens"] is None else Usage(*(row[name] for name in _TOKENS)),
+        )
+        for row in rows
+    ]
+
+
+def _row(call: Call) -> dict[str, Any]:
+    row = {name: getattr(call, name) for name in _COLUMNS}
+    row["served_model"] = call.served_model and clean(call.served_model[:200])
+    return row | {name: getattr(call.usage, name, None) for name in _TOKENS}
+
+
+def _session_change(call: Call) -> dict[str, Any]:
+    return {
+        "for_agent": call.agent,
+        "for_session": call.session,
+        "failed": int(call.outcome not in ("ok", "client_gone")),
+        "cost": call.cost_nano,
+        "latency": call.latency_s,
+        "on_pin": not call.off_pin,
+        "at": call.started_at + call.latency_s,
+    }

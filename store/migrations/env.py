@@ -1,0 +1,7 @@
+"""Alembic's entry point. `store.schema` hands in the connection, inside its transaction."""
+
+from alembic import context
+
+if hasattr(context, "config"):
+    context.configure(**context.config.attributes)
+    context.run_migrations()

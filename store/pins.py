@@ -1,0 +1,139 @@
+"""Which combo each session is promised."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, and_, select, update
+
+from ..config.settings import Candidate, Combo, combo_key, digest
+from .database import Database
+from .tables import lineups, sessions
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """A combo with its candidates' definitions."""
+
+    candidates: dict[str, Candidate]
+
+    @cached_property
+    def combo(self) -> Combo:
+        return {role: candidate.key for role, candidate in self.candidates.items()}
+
+    @cached_property
+    def key(self) -> str:
+        return combo_key(self.combo)
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps(msgspec.to_builtins(self.candidates), sort_keys=True)
+
+    @cached_property
+    def id(self) -> str:
+        return digest(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    agent: str
+    session: str
+    lineup: Lineup
+    reason: str
+    arm: str
+    plan_version: int
+    probability: float
+    pinned_at: float
+    last_seen_at: float
+    counted: bool = True
+    judged: bool = False
+    moves: int = 0
+    segment: str | None = None
+    search_id: int | None = None
+    key_hash: str | None = None
+    ended: bool = False
+
+
+def is_session(agent: Any, session: Any) -> ColumnElement[bool]:
+    return and_(sessions.c.agent == agent, sessions.c.session == session)
+
+
+class PinStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lineups: dict[str, Lineup] = {}
+
+    def get(self, agent: str, session: str) -> Pin | None:
+        with self._database.read() as connection:
+            return self._read(connection, agent, session)
+
+    def claim(self, pin: Pin) -> Pin:
+        """Stores the pin unless the session has one, and returns the one that is stored: the first writer wins."""
+        self._save_lineup(pin.lineup)
+        insert = self._database.upsert(sessions).on_conflict_do_nothing().returning(sessions.c.serial)
+        with self._database.write() as connection:
+            if connection.execute(insert, _row(pin)).first():
+                return pin
+            return self._read(connection, pin.agent, pin.session) or pin
+
+    def move(self, old: Pin, lineup: Lineup, reason: str, now: float) -> Pin:
+        """Moves a session once, however many processes try. It then leaves the statistics."""
+        self._save_lineup(lineup)
+        with self._database.write() as connection:
+            connection.execute(
+                update(sessions)
+                .where(is_session(old.agent, old.session), sessions.c.moves == old.moves)
+                .values(combo=lineup.key, lineup=lineup.id, reason=reason, moves=old.moves + 1, counted=False)
+                .values(pinned_at=now, last_seen_at=now)
+            )
+            return self._read(connection, old.agent, old.session) or old
+
+    def _save_lineup(self, lineup: Lineup) -> None:
+        if lineup.id not in self._lineups:
+            with self._database.write() as connection:
+                insert = self._database.upsert(lineups).on_conflict_do_nothing()
+                connection.execute(insert, {"id": lineup.id, "candidates": lineup.text})
+            self._remember(lineup.id, lineup)
+
+    def _remember(self, id: str, lineup: Lineup) -> Lineup:
+        if len(self._lineups) > 10_000:
+            self._lineups.clear()
+        self._lineups[id] = lineup
+        return lineup
+
+    def _read(self, connection: Connection, agent: str, session: str) -> Pin | None:
+        row = connection.execute(select(sessions).where(is_session(agent, session))).first()
+        if row is None:
+            return None
+        if (lineup := self._lineups.get(row.lineup)) is None:
+            text = connection.execute(select(lineups.c.candidates).where(lineups.c.id == row.lineup)).scalar_one()
+            lineup = self._remember(row.lineup, Lineup(msgspec.convert(json.loads(text), dict[str, Candidate])))
+        return Pin(
+            **{name: getattr(row, name) for name in _SAME_NAME},
+            lineup=lineup,
+            judged=row.judge_state == "due",
+            ended=row.ended_at is not None,
+        )
+
+
+_SAME_NAME = (
+    "agent", "session", "reason", "arm", "plan_version", "probability", "pinned_at", "last_seen_at", "counted",
+    "moves", "segment", "search_id", "key_hash",
+)  # fmt: skip
+
+
+def _row(pin: Pin) -> dict[str, Any]:
+    return {name: getattr(pin, name) for name in _SAME_NAME} | {
+        "combo": pin.lineup.key,
+        "assigned_combo": pin.lineup.key,
+        "lineup": pin.lineup.id,
+        "created_at": pin.pinned_at,
+        "judge_state": "due" if pin.judged else None,
+        "judge_attempts": 0,
+        "calls": 0,
+        "errors": 0,
+        "cost_nano": 0,
+        "latency_s": 0.0,
+    }

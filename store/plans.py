@@ -1,0 +1,73 @@
+"""Routing plans, the controller's state and its events. The three change together or not at all."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import insert, select, update
+
+from ..config.settings import Combo
+from .database import Database
+from .tables import events, plans
+
+
+class Share(msgspec.Struct, frozen=True):
+    """A share of new sessions that goes to another combo than the champion."""
+
+    combo: Combo
+    share: float
+    reason: str
+
+
+class Plan(msgspec.Struct, frozen=True):
+    champion: Combo
+    shares: tuple[Share, ...] = ()
+    evicted: dict[str, float] = {}
+    """By combo key: sessions that were pinned to it before this time must move."""
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class Event:
+    at: float
+    kind: str
+    detail: dict[str, Any]
+    id: int = 0
+
+
+def load_plans(database: Database) -> dict[str, Plan]:
+    with database.read() as connection:
+        rows = connection.execute(select(plans.c.agent, plans.c.plan))
+        return {agent: msgspec.json.decode(plan, type=Plan) for agent, plan in rows}
+
+
+def load_state(database: Database, agent: str) -> tuple[Plan, str] | None:
+    with database.read() as connection:
+        row = connection.execute(select(plans.c.plan, plans.c.state).where(plans.c.agent == agent)).first()
+    return (msgspec.json.decode(row.plan, type=Plan), row.state) if row else None
+
+
+def swap(database: Database, agent: str, plan: Plan, state: str, happened: Sequence[Event]) -> bool:
+    """Stores `plan` only if it follows the stored version. False means that another writer came first."""
+    row = {"version": plan.version, "plan": msgspec.json.encode(plan).decode(), "state": state}
+    if plan.version == 1:
+        change = database.upsert(plans).on_conflict_do_nothing().values(agent=agent, **row)
+    else:
+        change = update(plans).where(plans.c.agent == agent, plans.c.version == plan.version - 1).values(row)
+    with database.write() as connection:
+        if connection.execute(change.returning(plans.c.agent)).first() is None:
+            return False
+        for event in happened:
+            detail = json.dumps(event.detail, allow_nan=False)
+            connection.execute(insert(events).values(agent=agent, at=event.at, kind=event.kind, detail=detail))
+    return True
+
+
+def load_events(database: Database, agent: str, *, after: int = 0, last: int | None = None) -> list[Event]:
+    """Oldest first."""
+    query = select(events).where(events.c.agent == agent, events.c.serial > after).order_by(events.c.serial.desc())
+    with database.read() as connection:
+        rows = connection.execute(query.limit(last)).all()
+    return [Event(row.at, row.kind, json.loads(row.detail), row.serial) for row in reversed(rows)]

@@ -1,0 +1,68 @@
+"""Opens a database, and brings its tables up to this release."""
+
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import Connection, inspect, text
+
+from ..config.errors import InputError
+from .database import Database, Unavailable
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_VERSION_TABLE = "rolecast_version"
+_MIGRATION_LOCK = 0x726F6C6501
+
+
+def revisions() -> list[str]:
+    """Oldest first. A migration's file name starts with its revision."""
+    return sorted(file.name.partition("_")[0] for file in (_MIGRATIONS / "versions").glob("v*.py"))
+
+
+def open_database(url: str) -> Database:
+    database = Database(url)
+    try:
+        if database.file:
+            database.file.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{database.file}-migration.lock"):
+                database.file.touch(mode=0o600)  # It will hold prompts.
+                with database.read() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                _migrate(database)
+        else:
+            _migrate(database)
+    except (Unavailable, OSError) as error:
+        database.close()
+        raise InputError(f"Cannot open the database {database}: {error}. Check `database` in the config.") from None
+    return database
+
+
+def _migrate(database: Database) -> None:
+    with database.read() as connection:
+        found = _revision(connection)
+    if found == revisions()[-1]:
+        return
+    if found is not None and found not in revisions():
+        raise InputError(
+            f"The database {database} was written by a newer rolecast (format {found}; this release knows up to "
+            f"{revisions()[-1]}). Upgrade rolecast, or restore a backup."
+        )
+    from alembic import command
+    from alembic.config import Config
+
+    with database.write() as connection:
+        if not database.file:
+            connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+        if _revision(connection) is None and (others := inspect(connection).get_table_names()):
+            raise InputError(
+                f"The database {database} holds another program's tables, such as '{others[0]}'. "
+                "Give rolecast an empty database."
+            )
+        config = Config(attributes={"connection": connection, "version_table": _VERSION_TABLE})
+        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table(_VERSION_TABLE):
+        return None
+    return connection.scalar(text(f"SELECT version_num FROM {_VERSION_TABLE}"))

@@ -1,0 +1,54 @@
+"""Each search's budget, spend and outcome."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select, update
+
+from .database import Database
+from .tables import searches
+
+
+@dataclass(frozen=True)
+class SearchRecord:
+    id: int
+    agent: str
+    number: int
+    budget_nano: int
+    spent_nano: int
+    started_at: float
+    finished_at: float | None
+    outcome: str | None
+
+
+def open_search(database: Database, agent: str, number: int, budget_nano: int, now: float) -> SearchRecord:
+    """The agent's search of that number, created if it is new. A resumed search keeps its spend."""
+    row = {"agent": agent, "number": number, "budget_nano": budget_nano, "spent_nano": 0, "started_at": now}
+    upsert = database.upsert(searches).on_conflict_do_update(
+        index_elements=["agent", "number"], set_={"budget_nano": budget_nano}
+    )
+    with database.write() as connection:
+        return SearchRecord(**connection.execute(upsert.returning(searches), row).mappings().one())
+
+
+def find_search(database: Database, agent: str, number: int) -> SearchRecord | None:
+    query = select(searches).where(searches.c.agent == agent, searches.c.number == number)
+    with database.read() as connection:
+        row = connection.execute(query).mappings().first()
+    return SearchRecord(**row) if row else None
+
+
+def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
+    query = select(searches.c.budget_nano, searches.c.spent_nano).where(searches.c.id == search_id)
+    with database.read() as connection:
+        budget, spent = connection.execute(query).one()
+    return budget, spent
+
+
+def finish_search(database: Database, search_id: int, outcome: str, now: float) -> None:
+    with database.write() as connection:
+        connection.execute(update(searches).where(searches.c.id == search_id).values(outcome=outcome, finished_at=now))
+
+
+def total_spend(database: Database, agent: str) -> int:
+    with database.read() as connection:
+        return int(connection.scalar(select(func.sum(searches.c.spent_nano)).where(searches.c.agent == agent)) or 0)

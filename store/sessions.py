@@ -1,0 +1,76 @@
+"""What live sessions add up to."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, func, select
+
+from ..config.prices import NANO
+from ..config.settings import Combo
+from .database import Database
+from .pins import is_session
+from .tables import sessions
+
+
+@dataclass(frozen=True)
+class ComboTotals:
+    """Means are per session; the cost is what was billed."""
+
+    combo: Combo
+    sessions: int
+    scored: int
+    score: float | None
+    cost_usd: float
+    latency_s: float
+
+
+def counting_score(source: str) -> ColumnElement[Any]:
+    """A session's one score: that of the preferred source, else the other's."""
+    both = (sessions.c.feedback_score, sessions.c.judge_score)
+    return func.coalesce(*(both if source == "feedback" else both[::-1]))
+
+
+def session_row(database: Database, agent: str, session: str, source: str) -> Row[Any] | None:
+    query = select(sessions, counting_score(source).label("score")).where(is_session(agent, session))
+    with database.read() as connection:
+        return connection.execute(query).first()
+
+
+def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTotals]:
+    score = counting_score(source)
+    query = (
+        select(sessions.c.combo, func.count(), func.count(score), func.avg(score))
+        .add_columns(func.avg(sessions.c.cost_nano), func.avg(sessions.c.latency_s))
+        .where(sessions.c.agent == agent, sessions.c.counted)
+        .group_by(sessions.c.combo)
+    )
+    with database.read() as connection:
+        rows = connection.execute(query).all()
+    return [
+        ComboTotals(json.loads(combo), count, scored, mean, float(cost) / NANO, latency)
+        for combo, count, scored, mean, cost, latency in rows
+    ]
+
+
+def sessions_since(database: Database, agent: str, arms: list[str], since: float) -> list[Row[Any]]:
+    """The counted sessions that were assigned to these arms from `since` on, in the order of assignment."""
+    query = (
+        select(sessions.c.arm, sessions.c.calls, sessions.c.errors, sessions.c.last_seen_at, sessions.c.ended_at)
+        .add_columns(sessions.c.feedback_score, sessions.c.judge_score)
+        .where(sessions.c.agent == agent, sessions.c.counted, sessions.c.created_at >= since, sessions.c.arm.in_(arms))
+        .order_by(sessions.c.serial)
+    )
+    with database.read() as connection:
+        return list(connection.execute(query))
+
+
+def has_feedback(database: Database, agent: str, since: float) -> bool:
+    query = select(sessions.c.serial).where(
+        sessions.c.agent == agent,
+        sessions.c.counted,
+        sessions.c.created_at >= since,
+        sessions.c.feedback_score.is_not(None),
+    )
+    with database.read() as connection:
+        return connection.execute(query.limit(1)).first() is not None

@@ -1,0 +1,190 @@
+"""The tables. Times are Unix seconds, money is nanodollars, and JSON is kept as ASCII text.
+
+A change here needs a migration in `migrations/versions`; a test compares the two.
+"""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Double, Index, Integer, Table, UniqueConstraint
+from sqlalchemy.orm import registry
+from sqlmodel import Field, SQLModel
+
+
+class Base(SQLModel, registry=registry()):
+    """Has its own metadata, so that a host program's SQLModel tables do not mix with these."""
+
+
+def _serial() -> Any:
+    # SQLite numbers rows by itself only for the type INTEGER, which has 64 bits there.
+    return Field(default=None, primary_key=True, sa_type=BigInteger().with_variant(Integer, "sqlite"))  # pyright: ignore
+
+
+def _big() -> Any:
+    return Field(sa_type=BigInteger)
+
+
+def _real() -> Any:
+    return Field(sa_type=Double)
+
+
+class Lineups(Base, table=True):
+    """A combo's candidates as they were defined. Pins share these rows."""
+
+    id: str = Field(primary_key=True)
+    candidates: str
+
+
+class Sessions(Base, table=True):
+    """A session's pin, its running totals and its live scores. `serial` is the order of assignment."""
+
+    __table_args__ = (
+        UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
+        Index("ix_sessions_assigned", "agent", "counted", "created_at"),
+        Index("ix_sessions_judge", "agent", "judge_state"),
+    )
+
+    serial: int | None = _serial()
+    agent: str
+    session: str
+
+    combo: str
+    lineup: str
+    reason: str
+    moves: int
+    assigned_combo: str
+    """The combo of the first call. `combo`, `lineup` and `reason` change when the session has to move."""
+    arm: str
+    segment: str | None
+    plan_version: int
+    probability: float = _real()
+    counted: bool
+    """False for sessions that stay out of the live statistics."""
+    search_id: int | None = _big()
+    key_hash: str | None
+
+    created_at: float = _real()
+    pinned_at: float = _real()
+    last_seen_at: float = _real()
+    ended_at: float | None = _real()
+    calls: int
+    errors: int
+    cost_nano: int = _big()
+    latency_s: float = _real()
+
+    feedback_score: float | None = _real()
+    feedback_at: float | None = _real()
+    judge_state: str | None
+    """None outside the sample; else `due`, `scored` or `failed`."""
+    judge_attempts: int
+    judge_score: float | None = _real()
+    judge_at: float | None = _real()
+    judge_reason: str | None
+    judge_rubric: str | None
+
+
+class Calls(Base, table=True):
+    """One upstream call. Token counts are null where there is no usage; `cost_nano` is what was billed then."""
+
+    __table_args__ = (Index("ix_calls_session", "agent", "session"),)
+
+    serial: int | None = _serial()
+    request_id: str = Field(unique=True)
+    agent: str
+    session: str | None
+    kind: str
+    search_id: int | None = _big()
+    role: str
+    model: str
+    candidate: str
+    billed_model: str
+    served_model: str | None
+    protocol: str
+    streamed: bool
+    status: int
+    outcome: str
+    input_tokens: int | None = _big()
+    output_tokens: int | None = _big()
+    cache_read_tokens: int | None = _big()
+    cache_write_tokens: int | None = _big()
+    cache_write_1h_tokens: int | None = _big()
+    reasoning_tokens: int | None = _big()
+    cost_nano: int = _big()
+    estimated: bool
+    started_at: float = _real()
+    latency_s: float = _real()
+    first_token_s: float | None = _real()
+    content: str | None
+    """The messages and the reply, only in sessions that were sampled for the judge."""
+
+
+class Trials(Base, table=True):
+    """One run of an agent on an eval item."""
+
+    __table_args__ = (
+        UniqueConstraint("agent", "arm", "item_hash", "repeat", name="uq_trials_cell"),
+        Index("ix_trials_search", "search_id"),
+    )
+
+    serial: int | None = _serial()
+    agent: str
+    arm: str
+    combo: str
+    item: str
+    item_hash: str
+    repeat: int
+    search_id: int = _big()
+    session: str
+    status: str
+    output: str
+    score: float | None = _real()
+    reason: str | None
+    scorer_hash: str
+    usage: str
+    """Tokens per call, from which dollars are derived at today's prices."""
+    cost_nano: int = _big()
+    latency_s: float = _real()
+    finished_at: float = _real()
+
+
+class Searches(Base, table=True):
+    """A search's ledger, and what it found."""
+
+    __table_args__ = (UniqueConstraint("agent", "number", name="uq_searches_agent_number"),)
+
+    id: int | None = _serial()
+    agent: str
+    number: int
+    budget_nano: int = _big()
+    spent_nano: int = _big()
+    started_at: float = _real()
+    finished_at: float | None = _real()
+    outcome: str | None
+
+
+class Plans(Base, table=True):
+    """What routers read, and the controller's state behind it. Replaced by compare-and-swap on `version`."""
+
+    agent: str = Field(primary_key=True)
+    version: int
+    plan: str
+    state: str
+
+
+class Events(Base, table=True):
+    __table_args__ = (Index("ix_events_agent", "agent", "serial"),)
+
+    serial: int | None = _serial()
+    agent: str
+    at: float = _real()
+    kind: str
+    detail: str
+
+
+metadata = Base.metadata
+lineups: Table = metadata.tables["lineups"]
+sessions: Table = metadata.tables["sessions"]
+calls: Table = metadata.tables["calls"]
+trials: Table = metadata.tables["trials"]
+searches: Table = metadata.tables["searches"]
+plans: Table = metadata.tables["plans"]
+events: Table = metadata.tables["events"]

@@ -1,0 +1,88 @@
+"""Eval trials: the evidence that searches start from."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import func, select
+
+from ..config.prices import Usage
+from ..config.settings import Combo, combo_key
+from .database import Database, clean
+from .tables import trials
+
+Status = Literal["answered", "failed", "unmeasured"]
+"""`failed` is the agent's fault and scores 0. `unmeasured` is the harness's or a provider's, and is run again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Billed:
+    """One call of a trial."""
+
+    role: str
+    model: str
+    usage: Usage
+
+
+@dataclass(frozen=True, slots=True)
+class TrialRecord:
+    agent: str
+    arm: str
+    combo: Combo
+    item: str
+    item_hash: str
+    search_id: int
+    session: str
+    status: Status
+    output: Any
+    score: float | None
+    reason: str | None
+    scorer_hash: str
+    usage: tuple[Billed, ...]
+    cost_nano: int
+    latency_s: float
+    finished_at: float
+    repeat: int = 0
+
+
+_COLUMNS = tuple(field.name for field in fields(TrialRecord))
+
+
+def save_trial(database: Database, trial: TrialRecord) -> None:
+    """Replaces an earlier record of the same cell and repeat."""
+    row = {name: getattr(trial, name) for name in _COLUMNS} | {
+        "combo": combo_key(trial.combo),
+        "item": clean(trial.item),
+        "output": json.dumps(trial.output),
+        "reason": trial.reason and clean(trial.reason),
+        "usage": msgspec.json.encode(trial.usage).decode(),
+    }
+    insert = database.upsert(trials)
+    replacing = insert.on_conflict_do_update(
+        index_elements=["agent", "arm", "item_hash", "repeat"], set_={name: insert.excluded[name] for name in row}
+    )
+    with database.write() as connection:
+        connection.execute(replacing, row)
+
+
+def load_trials(database: Database, agent: str) -> list[TrialRecord]:
+    """Every trial that was measured, oldest first."""
+    query = select(trials).where(trials.c.agent == agent, trials.c.status != "unmeasured").order_by(trials.c.serial)
+    usage = msgspec.json.Decoder(tuple[Billed, ...])
+    with database.read() as connection:
+        return [
+            TrialRecord(
+                **{name: row[name] for name in _COLUMNS if name not in ("combo", "output", "usage")},
+                combo=json.loads(row["combo"]),
+                output=json.loads(row["output"]),
+                usage=usage.decode(row["usage"]),
+            )
+            for row in connection.execute(query).mappings()
+        ]
+
+
+def count_trials(database: Database, search_id: int) -> int:
+    query = select(func.count()).where(trials.c.search_id == search_id, trials.c.score.is_not(None))
+    with database.read() as connection:
+        return connection.execute(query).scalar_one()
