@@ -1,0 +1,47 @@
+"""Reading requests and writing replies in plain ASGI, which costs a fraction of a framework's route."""
+
+from collections.abc import Mapping, Sequence
+
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from .refusal import Refusal
+
+Headers = Sequence[tuple[bytes, bytes]]
+MAX_BODY = 64 * 2**20
+
+
+def headers_of(scope: Scope) -> dict[str, str]:
+    return {name.decode("latin-1"): _text(value) for name, value in scope["headers"]}
+
+
+def _text(value: bytes) -> str:
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        return value.decode("latin-1")
+
+
+async def read_body(receive: Receive, headers: Mapping[str, str], limit: int = MAX_BODY) -> bytes:
+    chunks: list[bytes] = []
+    size = 0
+    while max(size, int(headers.get("content-length") or 0)) <= limit:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        chunks.append(message.get("body", b""))
+        size += len(chunks[-1])
+        if not message.get("more_body") and size <= limit:
+            return b"".join(chunks)
+    raise Refusal(413, "request_too_large", f"The body is larger than this route's limit of {limit // 2**20} MiB.")
+
+
+async def respond(send: Send, status: int, headers: Headers, body: bytes) -> None:
+    length = (b"content-length", b"%d" % len(body))
+    await send({"type": "http.response.start", "status": status, "headers": [*headers, length]})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def refuse(send: Send, refusal: Refusal, tags: Headers = ()) -> None:
+    headers = [(name.encode(), value.encode()) for name, value in refusal.headers.items()]
+    await respond(send, refusal.status, [(b"content-type", b"application/json"), *headers, *tags], refusal.body)

@@ -1,0 +1,109 @@
+"""The client routes that call no model: the list of roles, feedback, and a session's end."""
+
+import asyncio
+from typing import Any
+
+from fastapi import APIRouter, Request
+
+from ..config.errors import suggest
+from ..store.scores import report
+from .access import opens, wrong_trial_key
+from .asgi import headers_of, read_body
+from .gateway import Gateway
+from .identity import checked_session, session_of
+from .refusal import Refusal
+from .wire import loads
+
+
+async def json_body(request: Request) -> dict[str, Any]:
+    """The request's JSON object; an empty body counts as an empty object."""
+    data = await read_body(request.receive, request.headers, 2**20)
+    try:
+        body = loads(data) if data.strip() else {}
+    except ValueError as error:
+        raise Refusal(400, "invalid_json", f"The body must be a JSON object: {error}.") from None
+    if not isinstance(body, dict):
+        raise Refusal(400, "invalid_json", "The body must be a JSON object.")
+    return body
+
+
+def known_agent(gateway: Gateway, name: str) -> str:
+    if name not in gateway.settings.agents:
+        message = f"'{name[:100]}' is not an agent. {suggest(name, gateway.settings.agents)}"
+        raise Refusal(404, "agent_not_found", message, "agent")
+    return name
+
+
+def no_session(agent: str, session: str) -> Refusal:
+    message = f"Agent '{agent}' has no session '{session}'. A session begins with its first model call."
+    return Refusal(404, "session_not_found", message, "session")
+
+
+def client_routes(gateway: Gateway) -> APIRouter:
+    routes = APIRouter()
+
+    async def check_reader(request: Request) -> None:
+        headers = headers_of(request.scope)
+        if trial_key := gateway.access.check_client(headers):
+            session = session_of(request.path_params.get("session"), headers) or ""
+            pins = [await gateway.pinner.stored(agent, session) for agent in gateway.settings.agents]
+            if not any(opens(trial_key, pin) for pin in pins):
+                raise wrong_trial_key()
+
+    @routes.get("/v1/models")
+    async def models(request: Request) -> dict[str, Any]:
+        await check_reader(request)
+        return {"object": "list", "data": [_listing(name) for name in gateway.routing.names]}
+
+    @routes.get("/v1/models/{name:path}")
+    async def model(request: Request, name: str) -> dict[str, Any]:
+        await check_reader(request)
+        gateway.routing.resolve(name)
+        return _listing(name)
+
+    @routes.post("/v1/feedback")
+    async def feedback(request: Request) -> dict[str, Any]:
+        return await _report(gateway, request, end=False)
+
+    @routes.post("/v1/sessions/end")
+    async def end(request: Request) -> dict[str, Any]:
+        return await _report(gateway, request, end=True)
+
+    both = APIRouter()
+    both.include_router(routes)
+    both.include_router(routes, prefix="/s/{session:path}")
+    return both
+
+
+def _listing(name: str) -> dict[str, Any]:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "rolecast"}
+
+
+async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str, Any]:
+    trial_key = gateway.access.check_client(headers_of(request.scope))
+    body = await json_body(request)
+    agent, session, score = (
+        body.get("agent"),
+        body.get("session", request.path_params.get("session")),
+        body.get("score"),
+    )
+    if not isinstance(agent, str):
+        raise Refusal(400, "invalid_request", "`agent` must be the agent's name.", "agent")
+    if not isinstance(session, str | int) or isinstance(session, bool):
+        raise Refusal(400, "invalid_request", "`session` must be the session's id.", "session")
+    in_range = isinstance(score, int | float) and not isinstance(score, bool) and 0 <= score <= 1
+    if not in_range and not (end and score is None):
+        raise Refusal(400, "invalid_score", "`score` must be a number from 0 to 1. Rescale it first.", "score")
+    session = checked_session(str(session))
+    pin = await gateway.pinner.stored(agent, session) if agent in gateway.settings.agents else None
+    if trial_key is not None and not opens(trial_key, pin):
+        raise wrong_trial_key()
+    if pin is None:
+        raise no_session(known_agent(gateway, agent), session)
+    if pin.search_id is None:  # A trial is scored and ended by its search, whatever the agent's own code reports.
+        if end:
+            await gateway.writer.flush()  # The judge may read the session as soon as it has ended.
+        await asyncio.to_thread(report, gateway.database, agent, session, gateway.clock(), score=score, end=end)
+        if score is not None:
+            gateway.metrics.scored(agent, "feedback", score)
+    return {"agent": agent, "session": session, "score": score}

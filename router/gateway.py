@@ -1,0 +1,77 @@
+"""The data path's long-lived parts, and the routing that is in force."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+
+from prometheus_client import CollectorRegistry
+
+from ..config.settings import Settings
+from ..store.calls import Call
+from ..store.database import Database, Unavailable
+from ..store.plans import load_plans
+from ..store.writer import TraceWriter
+from .access import Access
+from .metrics import RouterMetrics
+from .pinning import Pinner
+from .routing import Routing
+from .upstream import Upstream
+
+
+class Gateway:
+    upstream: Upstream
+
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        registry: CollectorRegistry,
+        clock: Callable[[], float],
+        random: Random,
+    ) -> None:
+        self.database = database
+        self.clock = clock
+        self.metrics = RouterMetrics(registry)
+        self.pinner = Pinner(database, self.metrics, clock, random)
+        self.writer = TraceWriter(database)
+        self.routing = Routing(settings, load_plans(database))
+        self.access = Access(settings)
+        self._changing = threading.Lock()
+
+    @property
+    def settings(self) -> Settings:
+        return self.routing.settings
+
+    async def start(self) -> None:
+        self.upstream = Upstream()
+
+    async def close(self) -> None:
+        await self.upstream.close()
+        self.pinner.close()
+        self.writer.close()
+
+    def configure(self, settings: Settings) -> None:
+        with self._changing:
+            self.routing = Routing(settings, self.routing.plans)
+            self.access = Access(settings)
+
+    def refresh_plans(self) -> None:
+        """Blocks on the database, so it is called from threads and never on a request's path."""
+        stored = load_plans(self.database)
+        with self._changing:
+            known = self.routing.plans
+            newer = {
+                name: plan for name, plan in stored.items() if name not in known or plan.version > known[name].version
+            }
+            if newer:
+                self.routing = Routing(self.settings, known | newer)
+
+    async def record(self, call: Call) -> None:
+        self.metrics.called(call)
+        self.writer.add(call)
+        if call.search_id is not None:
+            # A trial's cost is read from the database as soon as its agent answers. If the database is down, that
+            # read fails too, and the trial is run again.
+            with suppress(Unavailable):
+                await self.writer.flush()

@@ -1,0 +1,21 @@
+"""Which session a request belongs to."""
+
+from collections.abc import Mapping
+
+from .refusal import Refusal
+
+_HEADERS = ("x-session-id", "x-claude-code-session-id", "session-id", "session_id")
+MAX_LENGTH = 256
+
+
+def session_of(from_path: str | None, headers: Mapping[str, str]) -> str | None:
+    """Never guessed from the prompt: two users who ask the same thing are not one session."""
+    session = from_path or next((headers[name] for name in _HEADERS if headers.get(name)), None)
+    return None if session is None else checked_session(session)
+
+
+def checked_session(session: str) -> str:
+    if not 0 < len(session) <= MAX_LENGTH or not session.isprintable() or session != session.strip():
+        message = f"A session id has 1 to {MAX_LENGTH} printable characters, with no space at either end."
+        raise Refusal(400, "invalid_session", message, "session")
+    return session

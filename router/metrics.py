@@ -1,0 +1,51 @@
+"""The data path's metrics. Every label's values come from the config or a fixed set, never from a request."""
+
+from prometheus_client import CollectorRegistry, Counter, Histogram
+
+from ..config.prices import NANO
+from ..store.calls import Call
+
+_SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160, 320)
+_SCORES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+_CALL = ("agent", "role", "model", "kind")
+_TOKEN_TYPES = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+
+
+class RouterMetrics:
+    def __init__(self, registry: CollectorRegistry) -> None:
+        def counter(name: str, help: str, *labels: str) -> Counter:
+            return Counter(name, help, labels, namespace="rolecast", registry=registry)
+
+        def histogram(name: str, help: str, labels: tuple[str, ...], buckets: tuple[float, ...]) -> Histogram:
+            return Histogram(name, help, labels, namespace="rolecast", registry=registry, buckets=buckets)
+
+        self._requests = counter("requests", "Calls sent to a provider.", *_CALL, "outcome")
+        self._tokens = counter("tokens", "Tokens billed.", *_CALL, "type")
+        self._dollars = counter("cost_usd", "Dollars billed.", *_CALL)
+        self._refused = counter("refused_requests", "Requests that the gateway itself refused.", "code")
+        self._sessions = counter("sessions", "Live sessions pinned.", "agent", "reason")
+        self._latency = histogram("request_duration_seconds", "Time to a good reply's end.", _CALL, _SECONDS)
+        self._first_token = histogram("first_token_seconds", "Time to a stream's first event.", _CALL, _SECONDS)
+        self._scores = histogram("scores", "Live scores as they arrive.", ("agent", "source"), _SCORES)
+
+    def called(self, call: Call) -> None:
+        labels = (call.agent, call.role, call.model, call.kind)
+        self._requests.labels(*labels, call.outcome).inc()
+        if call.outcome == "ok":
+            self._latency.labels(*labels).observe(call.latency_s)
+        if call.first_token_s is not None:
+            self._first_token.labels(*labels).observe(call.first_token_s)
+        if call.usage:
+            self._dollars.labels(*labels).inc(call.cost_nano / NANO)
+            for kind in _TOKEN_TYPES:
+                if count := getattr(call.usage, f"{kind}_tokens"):
+                    self._tokens.labels(*labels, kind).inc(count)
+
+    def refused(self, code: str) -> None:
+        self._refused.labels(code).inc()
+
+    def session_started(self, agent: str, reason: str) -> None:
+        self._sessions.labels(agent, reason).inc()
+
+    def scored(self, agent: str, source: str, score: float) -> None:
+        self._scores.labels(agent, source).observe(score)

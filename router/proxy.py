@@ -1,0 +1,89 @@
+"""The model routes. They are served ahead of the web framework, which gets every other request."""
+
+import re
+from urllib.parse import quote, unquote
+
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from .access import opens, wrong_trial_key
+from .asgi import headers_of, read_body, refuse
+from .chat import ChatRequest
+from .gateway import Gateway
+from .identity import session_of
+from .pinning import Held
+from .refusal import Refusal
+from .relay import Relay
+from .routing import Routing
+from .tracing import Purpose, Tracer
+
+_ROUTE = re.compile(rb"(?:/s/(.+))?/v1/chat/completions/?")
+_HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
+
+
+class Proxy:
+    def __init__(self, gateway: Gateway, rest: ASGIApp) -> None:
+        self._gateway = gateway
+        self._rest = rest
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        route = _ROUTE.fullmatch(scope["raw_path"]) if scope["type"] == "http" else None
+        if route is None:
+            await self._rest(scope, receive, send)
+            return
+        try:
+            await self._chat(scope, receive, send, unquote(route[1]) if route[1] else None)
+        except Refusal as refusal:
+            self._gateway.metrics.refused(refusal.code)
+            await refuse(send, refusal)
+        except ClientDisconnect:
+            pass
+
+    async def _chat(self, scope: Scope, receive: Receive, send: Send, from_path: str | None) -> None:
+        gateway, headers = self._gateway, headers_of(scope)
+        if scope["method"] != "POST":
+            raise Refusal(405, "method_not_allowed", "This route takes POST.")
+        trial_key = gateway.access.check_client(headers)
+        session = session_of(from_path, headers)
+        request = ChatRequest.parse(await read_body(receive, headers))
+        routing = gateway.routing
+        agent, role = routing.resolve(request.model)
+        held = await self._pin(routing, agent, role, session, trial_key)
+
+        if held is None:
+            lineup, reason, purpose = routing.champion(agent), "champion", Purpose(agent, role, "live")
+        else:
+            pin = held.pin
+            kind = "live" if pin.search_id is None else "eval"
+            lineup, reason = pin.lineup, pin.reason
+            purpose = Purpose(agent, role, kind, session, pin.search_id, pin.judged, off_pin=not held.stored)
+        candidate = lineup.candidates[role]
+        tracer = Tracer(purpose, candidate, routing.settings.price_of(candidate), request, gateway.clock)
+        tags = [
+            (b"x-rolecast-model", candidate.key.encode()),
+            (b"x-rolecast-combo", lineup.key.encode()),
+            (b"x-rolecast-reason", reason.encode()),
+            (b"x-rolecast-request-id", tracer.request_id.encode()),
+        ]
+        if session is not None:
+            tags.append((b"x-rolecast-session", quote(session, safe=_HEADER_SAFE).encode()))
+        await Relay(tracer, gateway.record, send, tags).run(gateway.upstream, headers, receive)
+
+    async def _pin(
+        self, routing: Routing, agent: str, role: str, session: str | None, trial_key: str | None
+    ) -> Held | None:
+        pinner = self._gateway.pinner
+        if trial_key is not None:
+            pin = await pinner.stored(agent, session) if session else None
+            if pin is None or not opens(trial_key, pin):
+                raise wrong_trial_key()
+            held = Held(pin, stored=True)
+        elif session is None:
+            return None
+        else:
+            held = await pinner.pin(routing, agent, role, session)
+        if held.pin.search_id is not None:
+            await pinner.admit_trial(held.pin)
+            if role not in held.pin.lineup.candidates:
+                raise Refusal(403, "trial_over", f"The role '{role}' was added after this eval trial began.")
+        return held

@@ -1,0 +1,37 @@
+"""Errors that the gateway itself answers with."""
+
+import json
+
+
+class Refusal(Exception):
+    """`code` comes from a fixed set, because it is also a metric's label."""
+
+    def __init__(self, status: int, code: str, message: str, param: str | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code
+        self.message = message
+        self.param = param
+
+    @property
+    def headers(self) -> dict[str, str]:
+        if self.status == 503:
+            return {"retry-after": "1"}
+        if self.status == 401:
+            return {"www-authenticate": "Bearer"}
+        return {"x-should-retry": "false"} if self.status < 500 else {}
+
+    @property
+    def body(self) -> bytes:
+        kind = "authentication_error" if self.status == 401 else "invalid_request_error"
+        error = {
+            "message": self.message,
+            "type": "server_error" if self.status >= 500 else kind,
+            "param": self.param,
+            "code": self.code,
+        }
+        return json.dumps({"error": error}).encode()
+
+
+def database_down() -> Refusal:
+    return Refusal(503, "database_unavailable", "rolecast's database is unavailable. Send the request again.")

@@ -1,0 +1,79 @@
+"""JSON and server-sent events, as bytes."""
+
+import json
+import re
+from typing import Any
+
+import msgspec
+
+Fields = dict[str, msgspec.Raw]
+"""An object whose values are left as the sender wrote them."""
+
+_fields = msgspec.json.Decoder(Fields)
+_BLANK_LINE = re.compile(rb"(?>\r\n|\n|\r){2}")
+
+
+def _no_constant(name: str) -> Any:
+    raise ValueError(f"{name} is not JSON")
+
+
+def loads(data: bytes | msgspec.Raw) -> Any:
+    """Raises ValueError. Takes the half emoji (a lone surrogate) that cut text holds and msgspec refuses."""
+    try:
+        try:
+            return msgspec.json.decode(data)
+        except msgspec.DecodeError:
+            return json.loads(bytes(data), parse_constant=_no_constant)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def raw(value: Any) -> msgspec.Raw:
+    return msgspec.Raw(json.dumps(value, separators=(",", ":")).encode())
+
+
+def split_object(data: bytes) -> Fields:
+    """Raises ValueError."""
+    try:
+        return _fields.decode(data)
+    except (msgspec.DecodeError, RecursionError):
+        value = loads(data)
+    if not isinstance(value, dict):
+        raise ValueError("it is not an object")
+    return {name.encode("utf-8", "replace").decode(): raw(field) for name, field in value.items()}
+
+
+def object_in(data: bytes) -> dict[str, Any]:
+    """A provider's JSON object; empty if the bytes are anything else."""
+    try:
+        value = loads(data)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+class EventSplitter:
+    """Cuts a stream into whole events, each with its own bytes, however the chunks fall."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """An event that ends in CRLF may come without its last LF, which then starts the next one."""
+        searched = max(0, len(self._pending) - 3)
+        self._pending += chunk
+        events, start = [], 0
+        for blank in _BLANK_LINE.finditer(self._pending, searched):
+            events.append(bytes(self._pending[start : blank.end()]))
+            start = blank.end()
+        del self._pending[:start]
+        return events
+
+    @property
+    def rest(self) -> bytes:
+        return bytes(self._pending)
+
+
+def data_of(event: bytes) -> bytes:
+    lines = event.removeprefix(b"\xef\xbb\xbf").splitlines()
+    return b"\n".join(line[5:].removeprefix(b" ") for line in lines if line.startswith(b"data:"))
