@@ -1,0 +1,69 @@
+"""Admit trials only while their reserves, with those in flight, fit in what is left of the budget."""
+
+import numpy as np
+
+from .beliefs import Beliefs, View
+from .evidence import Evidence
+from .space import Arm
+
+# Standard deviations of caution, for the arm's mean cost and for one trial about that mean.
+MEAN_CAUTION = 2.0
+TRIAL_CAUTION = 3.0
+
+
+class Batch:
+    """The trials of one `ask`. A selector offers them, most wanted first."""
+
+    def __init__(self, evidence: Evidence, beliefs: Beliefs, budget_usd: float | None, width: int) -> None:
+        self.width = width
+        """How many trials the caller would like at least."""
+        self.trials: list[tuple[Arm, int, float | None]] = []
+        self._evidence, self._beliefs, self._budget = evidence, beliefs, budget_usd
+        self._held = sum(reserve or 0.0 for reserve in evidence.in_flight.values())
+        self._blind = None in evidence.in_flight.values()
+        self._flying = {model for arm, _ in evidence.in_flight for model in enumerate(arm)}
+        self._cheapest = min(evidence.dearest.values(), default=0.0)
+
+    def offer(self, view: View, at: int, item: int) -> bool:
+        """Add the trial of the view's arm `at` on the item, if the budget allows it."""
+        arm = view.arms[at]
+        likely, reserve = self._cost_bounds(view, at)
+        alone = not self._evidence.in_flight
+        if self._budget is None:
+            if not (alone or self._beliefs.trials):
+                return False
+        else:
+            left = self._budget - self._evidence.spent_usd - self._held
+            if reserve is None or likely is None:
+                if self._blind or left <= 0:
+                    return False
+            elif alone and self._evidence.spent_usd + likely <= self._budget:
+                # Caution must not strand the end of the budget: it is spent one trial at a time.
+                reserve = min(reserve, max(left, likely))
+            elif reserve > left or self._blind:
+                return False
+            elif not view.costs.familiar[at] and self._new_model_in_flight(arm):
+                return False
+        self._evidence.start(arm, item, reserve)
+        self._held += reserve or 0.0
+        self._blind |= reserve is None
+        self._flying.update(enumerate(arm))
+        self.trials.append((arm, item, reserve))
+        return True
+
+    def _new_model_in_flight(self, arm: Arm) -> bool:
+        """A model whose cost has never been seen may be far dearer than its reserve, so it gets one trial first."""
+        return any(model in self._flying and not self._beliefs.costs.has_seen(*model) for model in enumerate(arm))
+
+    def _cost_bounds(self, view: View, at: int) -> tuple[float | None, float | None]:
+        """The dearest trial that experience suggests, and a cautious reserve above that."""
+        costs, model = view.costs, self._beliefs.costs
+        dearest = self._evidence.dearest.get(view.arms[at])
+        if not costs.known[at]:
+            return dearest, None if dearest is None else 2 * dearest
+        mean = float(costs.mean[at])
+        if dearest is None:
+            dearest = self._cheapest if mean else 0.0
+        likely = max(dearest, mean * model.peak)
+        cautious = mean * float(np.exp(MEAN_CAUTION * costs.log_sd[at])) * (1 + TRIAL_CAUTION * model.spread)
+        return likely, max(likely, cautious)

@@ -1,0 +1,157 @@
+"""The default selector: arm elimination that shares evidence.
+
+An arm stays in the race while more trials of it are worth their cost. The race is judged afresh from the evidence
+at every step, so an arm can come back, and a warm start goes on where the last search ended.
+"""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from .beliefs import Beliefs, View
+from .budget import Batch
+from .outages import Outages
+from .selector import Problem
+from .space import Arm, Floats
+from .worth import Worth
+
+# A trial of typical cost must be expected to add this much to the utility of the final choice.
+LEAST_GAIN = 1.5e-5
+# Every trial takes time, so even a free one counts as this share of a typical one.
+OVERHEAD = 0.05
+# An arm's cost counts less towards the typical cost as the objective takes more than this off its score.
+VIABLE_PENALTY = 0.1
+# A batch takes the arms whose gain per dollar is within this factor of the best.
+BAND = 3.0
+# In one batch an arm's trials grow by this share, and all trials by at least the second.
+ARM_GROWTH = 0.25
+BATCH_GROWTH = 0.04
+LEAST_STEP = 2
+# In a space larger than this, each step weighs only this many promising arms.
+POOL = 256
+
+
+class SharedElimination:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._sample = problem.space.sample(POOL, problem.rng)
+        self._rank = problem.rng.permutation(problem.evidence.item_count)
+
+    def fill(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
+        evidence = self._problem.evidence
+        view = beliefs.view(self._pool(beliefs, outages))
+        room = np.array([0 if outages.given_up(arm) else evidence.open_count(arm) for arm in view.arms])
+        rate = self._rates(view, beliefs, room)
+        if not beliefs.trials:
+            rate = (room > 0) * (1 + 1 / (1 + view.costs.mean))
+            rate *= [1 / (1 + len(evidence.taken.get(arm, ()))) + 1 for arm in view.arms]
+        racing = [at for at in np.argsort(-rate, kind="stable").tolist() if rate[at] >= 1]
+        if not racing:
+            return False
+        for at in racing:
+            room[at] = min(room[at], outages.patience(view.arms[at]) or room[at])
+        self._deal(batch, view, beliefs, racing, rate, room)
+        return True
+
+    def _rates(self, view: View, beliefs: Beliefs, room: np.ndarray) -> Floats:
+        """Each arm's gain per dollar over its best number of further trials, as a multiple of the least."""
+        evidence = self._problem.evidence
+        flying = Counter(arm for arm, _ in evidence.in_flight)
+        pending = np.array([flying[arm] for arm in view.arms], dtype=float)
+        worth = Worth(view, self._problem.objective, evidence.item_count)
+        promised = worth.of(pending)[0] if flying else 0.0
+        gain = np.zeros(len(room))
+        for power in range(1, math.ceil(math.log(evidence.item_count + 1, 3)) + 1):
+            trials = np.minimum(3.0**power, room)
+            gain = np.maximum(gain, (worth.of(pending + trials)[0] - promised) / np.maximum(trials, 1))
+        typical = self._typical_cost(beliefs)
+        effort = view.costs.mean / typical + OVERHEAD if typical else 1 + OVERHEAD
+        return gain / effort / LEAST_GAIN
+
+    def _typical_cost(self, beliefs: Beliefs) -> float:
+        """The mean cost of a trial, over the arms that the objective could well choose."""
+        objective = self._problem.objective
+        costs = beliefs.costs.predict(self._problem.space.stack(self._sample))
+        penalty = objective.cost_weight * costs.mean * costs.known
+        weights = np.exp((penalty.min() - penalty) / VIABLE_PENALTY)
+        capped = np.minimum(costs.mean, objective.max_cost_usd or np.inf)
+        return float(np.average(capped, weights=weights))
+
+    def _pool(self, beliefs: Beliefs, outages: Outages) -> list[Arm]:
+        """The arms to weigh: all of them or, in a large space, the best found by climbing from the best known."""
+        space, rng, objective = self._problem.space, self._problem.rng, self._problem.objective
+        if space.size <= POOL:
+            return self._sample
+        cheapest = tuple(int(np.nan_to_num(price, nan=np.inf).argmin()) for price in space.prices)
+        promise: dict[Arm, float] = {}
+        fresh = [*beliefs.trials, cheapest, *space.sample(POOL, rng)]
+        explorers, climbed = fresh[-POOL // 4 :], set()
+        for _ in range(3):
+            fresh = [arm for arm in dict.fromkeys(fresh) if arm not in promise and not outages.given_up(arm)]
+            stacked = space.stack(fresh)
+            value = beliefs.scores.mean(stacked)
+            for model, weight, limit in (
+                (beliefs.costs, objective.cost_weight, objective.max_cost_usd),
+                (beliefs.latencies, objective.latency_weight, objective.max_latency_s),
+            ):
+                if weight or limit is not None:
+                    amounts = model.predict(stacked)
+                    amount = amounts.mean * amounts.known
+                    value -= weight * amount + (0 if limit is None else np.log(np.maximum(amount / (limit + 1e-12), 1)))
+            promise.update(zip(fresh, value.tolist(), strict=True))
+            tops = [arm for arm in sorted(promise, key=promise.__getitem__, reverse=True) if arm not in climbed][:4]
+            climbed.update(tops)
+            fresh = [near for arm in tops for near in space.neighbours(arm, POOL // 8, rng)]
+        leader = beliefs.measured.choice(objective)
+        leaders = [] if leader is None else [beliefs.measured.arms[leader]]
+        best = sorted(promise, key=promise.__getitem__, reverse=True)[: POOL - len(explorers)]
+        return list(dict.fromkeys([*leaders, cheapest, *best, *explorers]))
+
+    def _deal(
+        self, batch: Batch, view: View, beliefs: Beliefs, racing: list[int], rate: Floats, room: np.ndarray
+    ) -> None:
+        """Give the best-rated arms a step of trials each, and more if the batch would be too narrow."""
+        wanted = max(batch.width, BATCH_GROWTH * beliefs.crowd.sum())
+        crowd = beliefs.crowd.astype(float)
+        missed = np.zeros(len(crowd), dtype=bool)
+        missed[[item for _, item, scored in self._problem.evidence.outcomes if not scored]] = True
+        bar = None
+        while racing:
+            going = []
+            for at in racing:
+                if len(batch.trials) >= (wanted if bar and rate[at] >= bar else batch.width):
+                    return
+                step = int(min(max(LEAST_STEP, ARM_GROWTH * view.trials[at]), room[at]))
+                admitted = 0
+                for item in self._items(view, at, crowd, missed)[:step].tolist():
+                    if not batch.offer(view, at, item):
+                        break
+                    admitted += 1
+                    crowd[item] += 1
+                room[at] -= admitted
+                if admitted:
+                    bar = bar or rate[at] / BAND
+                    if admitted == step and room[at]:
+                        going.append(at)
+            if len(batch.trials) >= batch.width:
+                return
+            racing, wanted = going, batch.width
+
+    def _items(self, view: View, at: int, crowd: Floats, missed: np.ndarray) -> np.ndarray:
+        """The arm's open items, in the order to run them.
+
+        All arms follow one random order, so that they are compared on the same items. But an arm's first few
+        trials teach mostly about its models, so those are spread over the less crowded items.
+        """
+        taken = self._problem.evidence.taken.get(view.arms[at], ())
+        order = self._rank.astype(float)
+        if view.trials[at] < SPREAD_TRIALS and len(view.arms[at]) > 1:
+            order += len(order) * (crowd // CROWD)
+        order += 1e9 * (missed & (crowd == 0))
+        order[list(taken)] = np.inf
+        return np.argsort(order)[: len(order) - len(taken)]
+
+
+SPREAD_TRIALS = 8
+CROWD = 12

@@ -1,0 +1,52 @@
+"""Tell a combo or model that cannot be measured from cells that are missing here and there."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from .space import Arm
+
+# A run of unmeasured trials is an outage once scattered misses would give it less often than this.
+FALSE_ALARM = 0.001
+SHORTEST_RUN = 3
+LONGEST_RUN = 16
+
+
+class Outages:
+    """Read from the latest unbroken run of unmeasured trials of each arm, and of each model in each role."""
+
+    def __init__(self, outcomes: Sequence[tuple[Arm, int, bool]]) -> None:
+        runs: Counter[Arm] = Counter()
+        model_runs: defaultdict[tuple[int, int], list[Arm]] = defaultdict(list)
+        scattered = scored_count = 0
+        for arm, _, scored in outcomes:
+            if scored:
+                scored_count += 1
+                scattered += runs.pop(arm, 0)
+                for model in enumerate(arm) if model_runs else ():
+                    model_runs.pop(model, None)
+            else:
+                runs[arm] += 1
+                for model in enumerate(arm):
+                    model_runs[model].append(arm)
+        miss_rate = (scattered + 1) / (scattered + scored_count + 3)
+        self._limit = min(max(math.ceil(math.log(FALSE_ALARM) / math.log(miss_rate)), SHORTEST_RUN), LONGEST_RUN)
+        self._runs = runs
+        self._models = _models_down(dict(model_runs), 2 * self._limit)
+
+    def given_up(self, arm: Arm) -> bool:
+        return self._runs[arm] >= self._limit or not self._models.isdisjoint(enumerate(arm))
+
+    def patience(self, arm: Arm) -> int | None:
+        """How many more trials would settle whether a failing arm is down. None if it is not failing."""
+        return self._limit - self._runs[arm] if self._runs[arm] else None
+
+
+def _models_down(runs: dict[tuple[int, int], list[Arm]], limit: int) -> set[tuple[int, int]]:
+    """Blame the longest run first, so that a sound model is not blamed for the one it was paired with."""
+    down: set[tuple[int, int]] = set()
+    while suspects := [model for model, arms in runs.items() if len(arms) >= limit and len(set(arms)) > 2]:
+        role, model = max(suspects, key=lambda suspect: len(runs[suspect]))
+        down.add((role, model))
+        runs = {other: [arm for arm in arms if arm[role] != model] for other, arms in runs.items()}
+    return down

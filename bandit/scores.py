@@ -1,0 +1,137 @@
+"""A Gaussian model of every arm's mean score over the eval set, measured or not.
+
+An arm's true mean is a sum of effects: a trend with price and an effect for each model in each role, one for each
+pair of models, and the arm's own. Their sizes are learnt from the data. The eval set is finite, so its mean is the
+true mean plus the average of its items' noise, and is known exactly once every item is scored.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from .evidence import Cells
+from .linear import inverse
+from .noise import fit_noise, pooled
+from .space import Flags, Floats, Ints, Space, same_model
+
+# Standard deviations that the learnt ones are drawn towards, with the weight of this many observed effects.
+MODEL_SD = 0.12
+PRICE_SD = 0.07
+PAIR_SD = 0.04
+OWN_SD = 0.04
+PRIOR_WEIGHT = 3.0
+LEVEL_SD = 0.3
+FIT_STEPS = 4
+# A few arms are far from what their models suggest. A Gaussian alone would never look for them.
+SURPRISE_SD = 0.15
+SURPRISE_SHARE = 0.05
+MOST_SURPRISES = 4
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The belief about some arms' means over the eval set."""
+
+    mean: Floats
+    covariance: Floats
+    least: Floats
+    most: Floats
+    """The mean if every unseen cell scored 0, or 1."""
+    item_variance: Floats
+    """The variance of one unseen cell about what the other arms' cells predict."""
+    surprise_chance: Floats
+    surprise_shift: Floats
+    surprise_variance: Floats
+    """If the arm is a surprise, its mean and variance are greater by these."""
+
+    @property
+    def variance(self) -> Floats:
+        chance = self.surprise_chance
+        extra = chance * (self.surprise_variance + (1 - chance) * self.surprise_shift**2)
+        return np.maximum(np.diag(self.covariance), 0.0) + extra
+
+    def interval(self) -> tuple[Floats, Floats]:
+        """95% credible bounds."""
+        reach = 1.96 * np.sqrt(self.variance)
+        return np.maximum(self.mean - reach, self.least), np.minimum(self.mean + reach, self.most)
+
+
+class ScoreModel:
+    def __init__(self, space: Space, cells: Cells, item_count: int) -> None:
+        self._space, self._item_count = space, item_count
+        self._arms = space.stack(cells.arms)
+        self._varied = np.array(space.shape) > 1
+        touched, column = np.unique(cells.item, return_inverse=True)
+        seen = np.zeros((len(touched), len(cells.arms)), dtype=bool)
+        scores = np.zeros(seen.shape)
+        seen[column, cells.row], scores[column, cells.row] = True, cells.score
+        self._counts, self._sums = seen.sum(axis=0), scores.sum(axis=0)
+
+        same = same_model(self._arms, self._arms)
+        self._noise = fit_noise(scores, seen, same)
+        means, error = pooled(scores, seen, self._noise.covariance(same))
+        self._level = float(means.mean()) if len(means) else 0.5
+        self._fit(self._effects(self._arms, self._arms, same), means - self._level, error)
+        self._error_precision = inverse(error)
+
+    def mean(self, arms: Ints) -> Floats:
+        """The means alone, which is cheap enough for thousands of arms."""
+        return self._level + self._prior(arms, self._arms, same_model(arms, self._arms)) @ self._weights
+
+    def predict(self, arms: Ints) -> Scores:
+        same, among = same_model(arms, self._arms), same_model(arms, arms)
+        identical = same.all(axis=0).astype(float)
+        cross = self._prior(arms, self._arms, same)
+        gain = cross @ self._precision
+        mean = self._level + cross @ self._weights
+        covariance = self._prior(arms, arms, among) - gain @ cross.T
+
+        n, total = self._item_count, identical @ self._sums
+        unseen = n - identical @ self._counts
+        noise = self._noise.covariance(same)
+        variance = self._noise.item + self._noise.roles.sum() + self._noise.own
+        unexplained = n * variance - ((noise @ self._error_precision) * noise).sum(axis=1)
+
+        # Giving one arm's own effect a wider prior is a rank-one change, so each arm's case has a closed form.
+        weight, precision = identical @ self._weights, identical @ np.diag(self._precision)
+        reach = 1 - (gain * identical).sum(axis=1)
+        width = SURPRISE_SD**2 / (1 + SURPRISE_SD**2 * precision)
+        share = min(SURPRISE_SHARE, MOST_SURPRISES / self._space.size)
+        chance = expit(np.log(share / (1 - share) * np.sqrt(width) / SURPRISE_SD) + width * weight**2 / 2)
+        shift = reach * width * weight
+        least, most = total / n, (total + unseen) / n
+        mean = np.clip(mean + chance * shift, least, most)
+        item_variance = np.maximum(unexplained / np.maximum(unseen, 1), self._noise.own)
+        return Scores(mean, covariance, least, most, item_variance, chance, shift, reach**2 * width)
+
+    def _effects(self, left: Ints, right: Ints, same: Flags) -> list[tuple[Floats, float]]:
+        """For each kind of effect, the covariance that it causes per unit of variance, and its prior variance."""
+        roles = np.flatnonzero(self._varied)
+        count = max(len(roles), 1)
+        effects = [(same[role].astype(float), MODEL_SD**2 / count) for role in roles]
+        effects.append((self._space.dearness(left) @ self._space.dearness(right).T, PRICE_SD**2 / count))
+        if count > 2:
+            shared = same[roles].sum(axis=0)
+            effects.append((shared * (shared - 1) / (count * (count - 1)), PAIR_SD**2 * count / 2))
+        effects.append((same.all(axis=0).astype(float), OWN_SD**2 / max(count - 1, 1)))
+        return effects
+
+    def _fit(self, effects: list[tuple[Floats, float]], means: Floats, error: Floats) -> None:
+        """Learn the effects' variances by MacKay's fixed-point steps on the marginal likelihood."""
+        shapes = np.array([shape for shape, _ in effects])
+        flat = shapes.reshape(len(effects), -1)
+        self._variances = prior = np.array([variance for _, variance in effects])
+        for step in range(FIT_STEPS + 1):
+            if step:
+                found = self._variances**2 * ((shapes @ self._weights) @ self._weights)
+                determined = self._variances * (flat @ self._precision.ravel())
+                self._variances = (found + PRIOR_WEIGHT * prior) / (determined + PRIOR_WEIGHT)
+            self._precision = inverse(LEVEL_SD**2 + (self._variances @ flat).reshape(error.shape) + error)
+            self._weights = self._precision @ means
+
+    def _prior(self, left: Ints, right: Ints, same: Flags) -> Floats:
+        covariance = LEVEL_SD**2 + self._noise.covariance(same) / self._item_count
+        for (shape, _), variance in zip(self._effects(left, right, same), self._variances, strict=True):
+            covariance += variance * shape
+        return covariance
