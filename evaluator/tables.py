@@ -1,5 +1,6 @@
 """Result tables, which hold a recorded result for each (combo, item), and the price lists that go with them."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -138,7 +139,8 @@ def _named(sheet: Sheet, row: Row, column: str) -> str:
 
 def _model(sheet: Sheet, row: Row, column: str, spellings: dict[str, str]) -> str:
     model = _named(sheet, row, column)
-    if (known := spellings.setdefault(model.casefold(), model)) != model:
+    letters = unicodedata.normalize("NFKC", model).casefold().rstrip(".")
+    if (known := spellings.setdefault(letters, model)) != model:
         raise sheet.error(row, f"'{model}' is written '{known}' further up. Spell each model one way.")
     return model
 

@@ -1,0 +1,36 @@
+import codecs
+
+import pytest
+
+from rolecast.config.errors import InputError
+from rolecast.config.text import decode, read_text
+
+TEXT = "name: café\nprice: €5\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_any_encoding_and_line_end_give_the_same_text(encoding, end):
+    assert decode(TEXT.replace("\n", end).encode(encoding), "f") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"PK\x03\x04rest", "workbook"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (b"plain text\0 and more", "binary"),
+        ("é\n".encode() + "é".encode("cp1252"), "f:2: not valid UTF-8"),
+        (codecs.BOM_UTF16_LE + b"a\0b", "not valid UTF-16"),
+    ],
+)
+def test_what_is_not_text_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        decode(data, "f")
+
+
+def test_a_missing_file_and_a_folder_are_named(tmp_path):
+    with pytest.raises(InputError, match="absent: no such file"):
+        read_text(tmp_path / "absent")
+    with pytest.raises(InputError, match="folder"):
+        read_text(tmp_path)
