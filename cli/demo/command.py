@@ -1,0 +1,66 @@
+"""`rolecast demo`."""
+
+import math
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ...config.errors import InputError
+
+_TABLES = "With a result table"
+
+
+def demo(
+    stay: Annotated[bool, typer.Option("--stay", help="Keep the gateway running afterwards, until Ctrl-C.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port. 0 takes a free one.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON, and progress to stderr.")] = False,
+    table: Annotated[
+        Path | None, typer.Option(help="Play back this result table as the provider.", rich_help_panel=_TABLES)
+    ] = None,
+    prices: Annotated[Path | None, typer.Option(help="The table's price list.", rich_help_panel=_TABLES)] = None,
+    cost_weight: Annotated[
+        float | None,
+        typer.Option(min=0, show_default="5", help="Score given up per dollar a session.", rich_help_panel=_TABLES),
+    ] = None,
+    budget: Annotated[
+        float | None,
+        typer.Option(min=0, show_default="10", help="The most that the search may spend.", rich_help_panel=_TABLES),
+    ] = None,
+    champion: Annotated[
+        str | None,
+        typer.Option(
+            show_default="the dearest model in every role",
+            help="The first champion: a model, or role=model,role=model.",
+            rich_help_panel=_TABLES,
+        ),
+    ] = None,
+) -> None:
+    """Watch the real gateway promote a combo, weigh a new model and act on a price cut. Needs no key."""
+    options = {"--prices": prices, "--cost-weight": cost_weight, "--budget": budget, "--champion": champion}
+    for option, value in options.items():
+        if value is not None and table is None:
+            raise InputError(f"{option} goes with --table. Give a result table, or leave {option} out.")
+        if isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{option} is {value}. Give a finite number.")
+
+    from ...evaluator.tables import prices_for, read_table
+    from .playback import play_table
+    from .recorded import Recording
+    from .run import run
+    from .story import tell_story
+
+    script = tell_story
+    if table is not None:
+        results = read_table(table)
+        recording = Recording(results, prices_for(results, prices) if prices else None)
+        script = partial(
+            play_table,
+            recording=recording,
+            champion=recording.first_champion(champion),
+            cost_weight=5 if cost_weight is None else cost_weight,
+            budget_usd=10 if budget is None else budget,
+        )
+    if status := run(script, port, stay, as_json):
+        raise typer.Exit(status)

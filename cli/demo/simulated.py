@@ -1,0 +1,55 @@
+"""Simulated models, and the word problems that they get right or wrong. The gateway never sees their skills."""
+
+import random
+import re
+from dataclasses import dataclass
+
+from .agent import PLANNER
+from .stage import Json
+from .wire import RefusalError, Reply
+
+
+@dataclass(frozen=True)
+class Model:
+    plans: float
+    """The share of questions for which it writes the right arithmetic."""
+    solves: float
+    """The share of sums that it works out right."""
+    price: tuple[float, float]
+
+
+MODELS = {
+    "sim-large": Model(plans=0.65, solves=0.97, price=(5, 25)),
+    "sim-small": Model(plans=0.95, solves=0.5, price=(0.15, 0.6)),
+    "sim-new": Model(plans=0.8, solves=0.97, price=(8, 40)),
+}
+
+
+def problem(rng: random.Random) -> tuple[str, int]:
+    """A question and its answer."""
+    crates, each, sold = rng.randint(12, 99), rng.randint(12, 99), rng.randint(2, 99)
+    return (
+        f"A shop has {crates} crates of {each} pears and sells {sold} pears. How many are left?",
+        crates * each - sold,
+    )
+
+
+def answer(request: Json) -> Reply:
+    """Token counts are those of an agent with long prompts, not those of these one-line ones."""
+    model, messages = MODELS.get(request["model"]), request.get("messages") or [{}]
+    if model is None:
+        raise RefusalError(404, f"The simulated models are {', '.join(MODELS)}.")
+    text = str(messages[-1].get("content"))
+    numbers = [int(digits) for digits in re.findall(r"\d{1,9}", text)]
+    if len(numbers) != 3:
+        return Reply("I am a simulated model, and know only the demo's word problems.", len(text) // 4 + 1, 15)
+    crates, each, sold = numbers
+    # A text is equally hard for every model, so a stronger one gets right all that a weaker one does.
+    rng = random.Random(text)
+    difficulty, length = rng.random(), rng.uniform(0.8, 1.2)
+    if messages[0].get("content") == PLANNER:
+        sign = "-" if difficulty < model.plans else "+"
+        return Reply(f"{crates} * {each} {sign} {sold}", round(600 * length), round(120 * length))
+    slip = 0 if difficulty < model.solves else 10
+    result = crates * each + (sold if "+" in text else -sold) + slip
+    return Reply(str(result), round(1500 * length), round(300 * length))
