@@ -33,8 +33,6 @@ class Amounts:
     log_sd: Floats
     known: Flags
     count: Floats
-    familiar: Flags
-    """Whether each of the arm's models has been measured in its role."""
 
 
 class AmountModel:
@@ -86,7 +84,7 @@ class AmountModel:
         free = np.where(count > 0, own == 0, free.all(axis=1) & (len(self._arms) > 0))
         known = free | self._paid.any()
         log_sd = np.where(free, 0.0, np.sqrt(np.maximum(variance, 0.0)))
-        return Amounts(np.where(free, 0.0, mean), log_sd, known, count, by_role(self._seen, arms).all(axis=1))
+        return Amounts(np.where(free, 0.0, mean), log_sd, known, count)
 
     def has_seen(self, role: int, model: int) -> bool:
         return bool(self._seen[role][model])

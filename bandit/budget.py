@@ -40,9 +40,7 @@ class Batch:
             elif alone and self._evidence.spent_usd + likely <= self._budget:
                 # Caution must not strand the end of the budget: it is spent one trial at a time.
                 reserve = min(reserve, max(left, likely))
-            elif reserve > left or self._blind:
-                return False
-            elif not view.costs.familiar[at] and self._new_model_in_flight(arm):
+            elif reserve > left or self._blind or self._new_model_in_flight(arm):
                 return False
         self._evidence.start(arm, item, reserve)
         self._held += reserve or 0.0

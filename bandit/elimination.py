@@ -17,7 +17,7 @@ from .space import Arm, Floats
 from .worth import Worth
 
 # A trial of typical cost must be expected to add this much to the utility of the final choice.
-LEAST_GAIN = 1.5e-5
+LEAST_GAIN = 6e-6
 # Every trial takes time, so even a free one counts as this share of a typical one.
 OVERHEAD = 0.05
 # An arm's cost counts less towards the typical cost as the objective takes more than this off its score.
@@ -26,7 +26,7 @@ VIABLE_PENALTY = 0.1
 BAND = 3.0
 # In one batch an arm's trials grow by this share, and all trials by at least the second.
 ARM_GROWTH = 0.25
-BATCH_GROWTH = 0.04
+BATCH_GROWTH = 0.08
 LEAST_STEP = 2
 # In a space larger than this, each step weighs only this many promising arms.
 POOL = 256
@@ -60,14 +60,32 @@ class SharedElimination:
         flying = Counter(arm for arm, _ in evidence.in_flight)
         pending = np.array([flying[arm] for arm in view.arms], dtype=float)
         worth = Worth(view, self._problem.objective, evidence.item_count)
-        promised = worth.of(pending)[0] if flying else 0.0
-        gain = np.zeros(len(room))
-        for power in range(1, math.ceil(math.log(evidence.item_count + 1, 3)) + 1):
-            trials = np.minimum(3.0**power, room)
-            gain = np.maximum(gain, (worth.of(pending + trials)[0] - promised) / np.maximum(trials, 1))
         typical = self._typical_cost(beliefs)
-        effort = view.costs.mean / typical + OVERHEAD if typical else 1 + OVERHEAD
-        return gain / effort / LEAST_GAIN
+        effort = LEAST_GAIN * (view.costs.mean / typical + OVERHEAD if typical else np.full(len(room), 1 + OVERHEAD))
+        leader, level = worth.leader, view.trials + pending
+        promised = worth.alone(pending) if flying else 0.0
+        rate = np.zeros(len(room))
+        steps = [3.0**power for power in range(1, math.ceil(math.log(evidence.item_count + 1, 3)) + 1)]
+        for step in steps:
+            trials = np.minimum(step, room)
+            rate = np.maximum(rate, (worth.alone(pending + trials) - promised) / np.maximum(trials, 1) / effort)
+        if leader is None:
+            return rate
+
+        # In a comparison, the arm with fewer trials catches up first, and then both go on together.
+        compared, start = np.minimum(view.trials, view.trials[leader]), np.minimum(level, level[leader])
+        reach = np.minimum(level + room, level[leader] + room[leader])
+        promised = worth.paired(start - compared, leader)
+        for step in steps:
+            end = np.minimum(start + step, reach)
+            own, leaders = np.maximum(end - level, 0), np.maximum(end - level[leader], 0)
+            gain = worth.paired(end - compared, leader) - promised
+            joint = gain / np.maximum(own * effort + leaders * effort[leader], 1e-30)
+            rate = np.maximum(rate, joint * (own > 0) * (level <= level[leader] * (1 + ARM_GROWTH)))
+            rate[leader] = max(
+                rate[leader], (joint * (leaders > 0) * (level[leader] <= level * (1 + ARM_GROWTH))).max()
+            )
+        return rate
 
     def _typical_cost(self, beliefs: Beliefs) -> float:
         """The mean cost of a trial, over the arms that the objective could well choose."""

@@ -12,9 +12,10 @@ from scipy.optimize import nnls
 from .linear import inverse
 from .space import Flags, Floats
 
-# Until the data say otherwise, scores vary nearly as much as scores in 0..1 can. The weight is in cells.
+# Until the data say otherwise, scores vary nearly as much as scores in 0..1 can. The weight is in items, not
+# cells: on a few easy items any number of arms agree.
 PRIOR_VARIANCE = 0.2
-PRIOR_WEIGHT = 6.0
+PRIOR_ITEMS = 8.0
 # Arms that have always agreed may still differ on the next item.
 LEAST_OWN_SHARE = 0.05
 
@@ -40,7 +41,9 @@ def fit_noise(scores: Floats, seen: Flags, same: Flags) -> Noise:
     mask = seen.astype(float)
     counts = mask.sum(axis=0)
     squares = (scores**2).sum() - (scores.sum(axis=0) ** 2 / counts).sum()
-    total = (squares + PRIOR_WEIGHT * PRIOR_VARIANCE) / ((counts - 1).sum() + PRIOR_WEIGHT)
+    freedom = (counts - 1).sum()
+    weight = PRIOR_ITEMS * max(freedom / max(len(scores) - 1, 1), 1.0)
+    total = min((squares + weight * PRIOR_VARIANCE) / (freedom + weight), 0.25)
 
     shared = mask.T @ mask
     left, right = np.nonzero(np.triu(shared > 1, k=1))
@@ -53,8 +56,11 @@ def fit_noise(scores: Floats, seen: Flags, same: Flags) -> Noise:
     design = np.vstack([np.ones(len(n)), ~same[:, left, right]])
     weighted = design * (n - 1)
     prior = total * np.array([0.45, *[0.3 / role_count] * role_count])
-    factor = np.linalg.cholesky(weighted @ design.T + PRIOR_WEIGHT * np.eye(role_count + 1))
-    parts, _ = nnls(factor.T, np.linalg.solve(factor, weighted @ half_variance + PRIOR_WEIGHT * prior))
+    compared = max((mask.sum(axis=1) > 1).sum() - 1, 1)
+    gram = weighted @ design.T
+    pull = PRIOR_ITEMS * (gram / compared + np.eye(role_count + 1))
+    factor = np.linalg.cholesky(gram + pull)
+    parts, _ = nnls(factor.T, np.linalg.solve(factor, weighted @ half_variance + pull @ prior))
     own = max(float(parts[0]), LEAST_OWN_SHARE * total)
     return Noise(item=max(total - own - parts[1:].sum(), 0.0), roles=parts[1:], own=own)
 

@@ -38,8 +38,8 @@ class Scores:
     least: Floats
     most: Floats
     """The mean if every unseen cell scored 0, or 1."""
-    item_variance: Floats
-    """The variance of one unseen cell about what the other arms' cells predict."""
+    unexplained: Floats
+    """The covariance of the unseen cells about what the seen ones predict, summed over the items."""
     surprise_chance: Floats
     surprise_shift: Floats
     surprise_variance: Floats
@@ -90,8 +90,7 @@ class ScoreModel:
         n, total = self._item_count, identical @ self._sums
         unseen = n - identical @ self._counts
         noise = self._noise.covariance(same)
-        variance = self._noise.item + self._noise.roles.sum() + self._noise.own
-        unexplained = n * variance - ((noise @ self._error_precision) * noise).sum(axis=1)
+        unexplained = n * self._noise.covariance(among) - noise @ self._error_precision @ noise.T
 
         # Giving one arm's own effect a wider prior is a rank-one change, so each arm's case has a closed form.
         weight, precision = identical @ self._weights, identical @ np.diag(self._precision)
@@ -102,8 +101,7 @@ class ScoreModel:
         shift = reach * width * weight
         least, most = total / n, (total + unseen) / n
         mean = np.clip(mean + chance * shift, least, most)
-        item_variance = np.maximum(unexplained / np.maximum(unseen, 1), self._noise.own)
-        return Scores(mean, covariance, least, most, item_variance, chance, shift, reach**2 * width)
+        return Scores(mean, covariance, least, most, unexplained, chance, shift, reach**2 * width)
 
     def _effects(self, left: Ints, right: Ints, same: Flags) -> list[tuple[Floats, float]]:
         """For each kind of effect, the covariance that it causes per unit of variance, and its prior variance."""

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from .amounts import Amounts
 from .beliefs import View
 from .objective import Objective
-from .space import Floats, Ints
+from .space import Floats
 
 # The loss, in score, of choosing an arm that turns out to break a constraint.
 BREACH = 0.1
@@ -30,6 +30,7 @@ class Worth:
         self._fits = _chance_within(view.costs, objective.max_cost_usd)
         self._fits *= _chance_within(view.latencies, objective.max_latency_s)
         self.leader = leader = view.choice(objective)
+        self._rival = self._fits * (np.arange(len(view.arms)) != leader)
         utility = scores.mean - view.penalty(objective)
         if leader is None:
             self.gap = np.maximum((objective.min_score or 0.0) - scores.mean, 0.0)
@@ -46,40 +47,51 @@ class Worth:
                 self.gap = np.maximum(self.gap, objective.min_score - scores.mean)
             self._moves = scores.covariance - scores.covariance[leader]
 
-    def of(self, trials: Floats) -> tuple[Floats, Ints]:
-        """The worth of that many more trials of each arm, and the rival whose standing they would test."""
-        view, scores, objective = self._view, self._view.scores, self._objective
-        unseen = np.maximum(self._item_count - view.trials, 1)
-        # The trials read the arm's mean with this error, which is nil when they are all that it has left.
-        error = (unseen / self._item_count) ** 2 * scores.item_variance * (1 / np.maximum(trials, TINY) - 1 / unseen)
-        error = np.maximum(error, 0.0) + TINY
+    def alone(self, trials: Floats) -> Floats:
+        """The worth of that many more trials of each arm, for its own standing or for that of a related arm."""
+        view, scores, leader = self._view, self._view.scores, self.leader
+        error = self._reading_error(np.diag(scores.unexplained), view.trials, trials)
         variance = np.maximum(np.diag(scores.covariance), 0.0)
         moves = np.abs(self._moves) / np.sqrt(variance + error)
-        own = np.hypot(np.diag(moves), self._penalty_move(trials))
-        np.fill_diagonal(moves, own)
-        gains = self._fits[:, None] * expected_gain(self.gap[:, None], moves)
-        if self.leader is not None:
-            gains[self.leader] = 0.0
-        gain, rival = gains.max(axis=0), gains.argmax(axis=0)
-
-        chance, wide = scores.surprise_chance, variance + scores.surprise_variance
-        move = np.hypot(np.abs(np.diag(self._moves)) + scores.surprise_variance, 0) / np.sqrt(wide + error)
-        surprise = expected_gain(self.gap - (1 - chance) * scores.surprise_shift, move) * self._fits
-        if self.leader is not None:
-            surprise[self.leader] = 0.0
-        gain = gain + chance * surprise
+        np.fill_diagonal(moves, np.hypot(np.diag(moves), self._penalty_move(trials)))
+        gain = (self._rival[:, None] * expected_gain(self.gap[:, None], moves)).max(axis=0)
+        gain += self._surprise(np.abs(np.diag(self._moves)), variance + error)
 
         # An arm that looks better than the leader is held back only by a constraint or by having no score yet.
         resolved = trials / (trials + view.trials + TINY)
-        ahead = np.maximum(-self.gap, 0.0) if self.leader is not None else BREACH * (self.gap == 0)
+        ahead = BREACH * (self.gap == 0) if leader is None else np.maximum(-self.gap, 0.0)
         gain += self._fits * ahead * resolved
-        if self.leader is not None:
-            at = self.leader
-            gain[at] += BREACH * (1 - self._fits[at]) * resolved[at]
-            if objective.min_score is not None:
+        if leader is not None:
+            gain[leader] += BREACH * (1 - self._fits[leader]) * resolved[leader]
+            if self._objective.min_score is not None:
                 move = variance / np.sqrt(variance + error)
-                gain[at] += expected_gain(scores.mean - objective.min_score, move)[at]
-        return gain * (trials > 0), rival
+                gain[leader] += expected_gain(scores.mean - self._objective.min_score, move)[leader]
+        return gain * (trials > 0)
+
+    def paired(self, trials: Floats, leader: int) -> Floats:
+        """The worth of comparing each arm with the leader on that many more items.
+
+        When items differ much in difficulty, two arms run together tell far more than the sum of each alone.
+        """
+        scores = self._view.scores
+        compared = np.minimum(self._view.trials, self._view.trials[leader])
+        variance = _of_difference(scores.covariance, leader)
+        total = variance + self._reading_error(_of_difference(scores.unexplained, leader), compared, trials)
+        gain = self._rival * expected_gain(self.gap, variance / np.sqrt(total)) + self._surprise(variance, total)
+        return gain * (trials > 0)
+
+    def _reading_error(self, unexplained: Floats, seen: Floats, trials: Floats) -> Floats:
+        """The variance with which a sample of the unseen items reads a mean over the whole set."""
+        unseen = np.maximum(self._item_count - seen, 1)
+        error = unexplained * (unseen / np.maximum(trials, TINY) - 1) / self._item_count**2
+        return np.maximum(error, 0.0) + TINY
+
+    def _surprise(self, covariance: Floats, variance: Floats) -> Floats:
+        """The gain from the chance that each arm is a surprise, given a reading's variance and its bearing on the gap."""
+        scores = self._view.scores
+        chance, extra = scores.surprise_chance, scores.surprise_variance
+        gap = self.gap - (1 - chance) * scores.surprise_shift
+        return self._rival * chance * expected_gain(gap, (covariance + extra) / np.sqrt(variance + extra))
 
     def _penalty_move(self, trials: Floats) -> Floats:
         """How far the trials may move what each arm's cost and latency take off its score."""
@@ -97,3 +109,7 @@ def _chance_within(amounts: Amounts, limit: float | None) -> Floats:
         return np.ones(len(amounts.mean))
     room = np.log((limit * (1 + 1e-9) + TINY) / (amounts.mean + TINY))
     return np.where(amounts.known, ndtr(room / np.maximum(amounts.log_sd, TINY)), 1.0)
+
+
+def _of_difference(covariance: Floats, leader: int) -> Floats:
+    return np.maximum(np.diag(covariance) + covariance[leader, leader] - 2 * covariance[leader], 0.0)
