@@ -58,7 +58,7 @@ def test_the_plain_report_names_the_choice(run):
     [
         (["--budget", "0"], "Raise --budget"),
         (["--latency-weight", "1"], "no latency_s"),
-        (["--cost-weight", "nan"], "finite"),
+        (["--cost-weight", "inf"], "finite"),
         (["--cost-weight", "1", "--tolerance", "0.1"], "one or the other"),
     ],
 )
