@@ -1,0 +1,110 @@
+"""Run the travel agent on two real models, and let the gateway choose one for each role."""
+
+import argparse
+import signal
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import httpx
+import openai
+import servers
+from agent import capital
+from ruamel.yaml import YAML
+
+HERE = Path(__file__).resolve().parent
+AGENT = "/api/agents/travel"
+MESSAGE, ANSWER = "We are flying from Spain to Slovakia.", "Bratislava"
+STALL_S = 300
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for size in ("small", "large"):
+        parser.add_argument(size, help=f"the {size} model: a GGUF file, or a running server as URL or URL#MODEL")
+    parser.add_argument("--llama-server", default="llama-server", metavar="PATH", help="runs the GGUF files")
+    parser.add_argument("--threads", type=int, help="CPU threads for each llama-server")
+    options = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="rolecast-local-")))
+        config = YAML().load(HERE / "rolecast.yaml")
+        for size in ("small", "large"):
+            url, name = servers.model_server(
+                stack, getattr(options, size), options.llama_server, options.threads, folder / f"{size}.log"
+            )
+            config["providers"][size]["base_url"], config["models"][size]["name"] = url, name
+            print(f"{size}: {name} at {url}", flush=True)
+        evaluation = config["agents"]["travel"]["eval"]
+        evaluation.update(dataset=str(HERE / evaluation["dataset"]), run=[sys.executable, str(HERE / "agent.py")])
+        YAML().dump(config, folder / "rolecast.yaml")
+        url = servers.gateway(stack, folder / "rolecast.yaml")
+        api = stack.enter_context(httpx.Client(base_url=url, timeout=60, trust_env=False))
+
+        live_session(api, "before")
+        status = await_decision(api)
+        live_session(api, "after")
+        if status["challenger"]:
+            print(f"\nAhead but unproven, and awaiting approval: {describe(status['challenger'])}")
+        print(f"\nChampion: {describe(status['champion'])}")
+
+
+def live_session(api: httpx.Client, session: str) -> None:
+    """One streamed session, with feedback, and then the gateway's record of it."""
+    print(f"\nLive session '{session}': {MESSAGE}", end="", flush=True)
+    speaking = None
+
+    def show(role: str, piece: str) -> None:
+        nonlocal speaking
+        print(piece if role == speaking else f"\n  {role}: {piece}", end="", flush=True)
+        speaking = role
+
+    base_url, headers = api.base_url.join("/v1"), {"X-Session-Id": session}
+    with openai.OpenAI(base_url=str(base_url), api_key="unused", default_headers=headers) as client:
+        score = float(ANSWER in capital(client, MESSAGE, show))
+    api.post("/v1/feedback", json={"agent": "travel", "session": session, "score": score}).raise_for_status()
+    record = get(api, f"{AGENT}/sessions/{session}")
+    print(f"\n  Recorded: {describe(record['combo'])}; {len(record['calls'])} calls; score {record['score']}\n")
+
+
+def await_decision(api: httpx.Client) -> dict[str, Any]:
+    """Print the gateway's events until its search has ended and it has acted on the result."""
+    shown, spent, moved = 0, 0.0, time.monotonic()
+    finished = False
+    while True:
+        status, events = get(api, AGENT), get(api, f"{AGENT}/events")
+        for event in events[shown:]:
+            print(f"{event['kind']}: {event['detail']['message']}", flush=True)
+        shown = len(events)
+        if finished and status["phase"] in ("steady", "awaiting_approval"):
+            break
+        finished = any(event["kind"] == "search_finished" for event in events)
+        if status["eval_spent_usd"] > spent:
+            spent, moved = status["eval_spent_usd"], time.monotonic()
+        if time.monotonic() - moved > STALL_S:
+            sys.exit(f"No trial has ended for {STALL_S} s. Check that both models answer.")
+        time.sleep(1)
+    if not any(event["detail"]["best"] for event in events if event["kind"] == "search_finished"):
+        sys.exit("The search could not score any combo. Check that both models answer.")
+    return status
+
+
+def get(api: httpx.Client, path: str) -> Any:
+    return api.get(path).raise_for_status().json()
+
+
+def describe(combo: dict[str, str]) -> str:
+    return ", ".join(f"{role}={model}" for role, model in combo.items())
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (httpx.HTTPError, openai.APIError) as error:
+        sys.exit(f"\nA call through the gateway failed: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
