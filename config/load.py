@@ -46,8 +46,9 @@ def load(path: Path) -> Settings:
         problems.append(Problem(("database",), "expected sqlite:///FILE or postgresql://USER@HOST/DATABASE."))
     if problems or database is None:
         raise located(path, lines, problems)
-    providers = frozenset(file.providers)
-    return Settings(path, digest(text), database, file.public_url, file.auth, providers, models, file.agents, lines)
+    return Settings(
+        path, digest(text), database, file.public_url, file.auth, file.providers, models, file.agents, lines
+    )
 
 
 def _price(key: str, model: Model) -> Price | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .prices import Price
-from .schema import Agent, Auth
+from .schema import Agent, Auth, Provider
 
 Combo = dict[str, str]
 """Role to model key."""
@@ -70,7 +70,7 @@ class Settings:
     database: str
     public_url: str | None
     auth: Auth
-    providers: frozenset[str]
+    providers: dict[str, Provider]
     models: dict[str, Candidate]
     agents: dict[str, Agent]
     lines: dict[tuple[str, ...], int]

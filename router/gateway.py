@@ -9,7 +9,8 @@ from prometheus_client import CollectorRegistry
 
 from ..config.settings import Settings
 from ..store.calls import Call
-from ..store.database import Database, Unavailable
+from ..store.database import Database
+from ..store.errors import Unavailable
 from ..store.plans import load_plans
 from ..store.writer import TraceWriter
 from .access import Access

@@ -8,11 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from random import Random
 
-from ..store.database import Database, Unavailable
+from ..store.database import Database
+from ..store.errors import Unavailable
 from ..store.pins import Pin, PinStore
-from ..store.searches import budget_and_spend
 from .metrics import RouterMetrics
-from .refusal import Refusal, database_down
 from .routing import Routing
 
 log = logging.getLogger("rolecast")
@@ -30,7 +29,6 @@ class Held:
 
 class Pinner:
     def __init__(self, database: Database, metrics: RouterMetrics, clock: Callable[[], float], random: Random) -> None:
-        self._database = database
         self._store = PinStore(database)
         self._metrics = metrics
         self._clock = clock
@@ -58,21 +56,8 @@ class Pinner:
         return await asyncio.shield(self._settling[key])
 
     async def stored(self, agent: str, session: str) -> Pin | None:
-        try:
-            return await asyncio.to_thread(self._store.get, agent, session)
-        except Unavailable:
-            raise database_down() from None
-
-    async def admit_trial(self, pin: Pin) -> None:
-        """Stops an agent that outlives its trial, or that runs on when the search's money is gone."""
-        if pin.ended or pin.search_id is None:
-            raise Refusal(403, "trial_over", "This eval trial is over, and its session takes no more calls.")
-        try:
-            budget, spent = await asyncio.to_thread(budget_and_spend, self._database, pin.search_id)
-        except Unavailable:
-            raise database_down() from None
-        if spent >= budget and spent > 0:
-            raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")
+        """Raises `Unavailable`."""
+        return await asyncio.to_thread(self._store.get, agent, session)
 
     async def _settle(self, routing: Routing, key: tuple[str, str], role: str, now: float) -> Held:
         known = self._held.get(key)

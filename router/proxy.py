@@ -1,18 +1,21 @@
 """The model routes. They are served ahead of the web framework, which gets every other request."""
 
+import asyncio
 import re
 from urllib.parse import quote, unquote
 
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ..store.errors import Unavailable
+from ..store.searches import budget_and_spend
 from .access import opens, wrong_trial_key
 from .asgi import headers_of, read_body, refuse
 from .chat import ChatRequest
 from .gateway import Gateway
 from .identity import session_of
 from .pinning import Held
-from .refusal import Refusal
+from .refusal import Refusal, database_down
 from .relay import Relay
 from .routing import Routing
 from .tracing import Purpose, Tracer
@@ -36,6 +39,8 @@ class Proxy:
         except Refusal as refusal:
             self._gateway.metrics.refused(refusal.code)
             await refuse(send, refusal)
+        except Unavailable:
+            await refuse(send, database_down())
         except ClientDisconnect:
             pass
 
@@ -59,6 +64,8 @@ class Proxy:
             purpose = Purpose(agent, role, kind, session, pin.search_id, pin.judged, off_pin=not held.stored)
         candidate = lineup.candidates[role]
         tracer = Tracer(purpose, candidate, routing.settings.price_of(candidate), request, gateway.clock)
+        if purpose.search_id is not None:
+            await self._check_budget(purpose.search_id, tracer)
         tags = [
             (b"x-rolecast-model", candidate.key.encode()),
             (b"x-rolecast-combo", lineup.key.encode()),
@@ -82,8 +89,13 @@ class Proxy:
             return None
         else:
             held = await pinner.pin(routing, agent, role, session)
-        if held.pin.search_id is not None:
-            await pinner.admit_trial(held.pin)
-            if role not in held.pin.lineup.candidates:
-                raise Refusal(403, "trial_over", f"The role '{role}' was added after this eval trial began.")
+        if held.pin.search_id is not None and (held.pin.ended or role not in held.pin.lineup.candidates):
+            raise Refusal(403, "trial_over", "This eval trial is over, and its session takes no more calls.")
         return held
+
+    async def _check_budget(self, search_id: int, tracer: Tracer) -> None:
+        """Stops an agent that runs on when its search's money is gone."""
+        budget, spent = await asyncio.to_thread(budget_and_spend, self._gateway.database, search_id)
+        if spent >= budget and spent > 0:
+            await self._gateway.record(tracer.finish(402, "over_budget"))
+            raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")

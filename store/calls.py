@@ -13,10 +13,11 @@ from .pins import is_session
 from .tables import calls, searches, sessions
 
 Kind = Literal["live", "eval", "judge"]
-Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone"]
-"""`refused` is a 4xx that blames the request. The next three are the provider's faults."""
+Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget"]
+"""`refused` is a 4xx that blames the request. `over_budget` is an eval call that was not sent."""
 
-PROVIDER_FAULTS = ("provider_error", "unreachable", "cut")
+INTERRUPTIONS = ("provider_error", "unreachable", "cut", "over_budget")
+"""Outcomes that say nothing about the agent or the model."""
 
 
 @dataclass(slots=True)

@@ -13,12 +13,9 @@ from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, InterfaceEr
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from ..config.errors import InputError
+from .errors import Unavailable
 
 _BUSY_SECONDS = 10
-
-
-class Unavailable(Exception):
-    """The database is down, locked, full or damaged. The same work may succeed later."""
 
 
 class Database:

@@ -6,7 +6,8 @@ from filelock import FileLock
 from sqlalchemy import Connection, inspect, text
 
 from ..config.errors import InputError
-from .database import Database, Unavailable
+from .database import Database
+from .errors import Unavailable
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _VERSION_TABLE = "rolecast_version"

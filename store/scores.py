@@ -1,6 +1,5 @@
 """Live sessions' ends and scores, and the judge's queue."""
 
-from collections.abc import Collection
 from typing import Any, Literal
 
 from sqlalchemy import func, or_, select, update
@@ -24,12 +23,12 @@ def report(database: Database, agent: str, session: str, now: float, *, score: f
 
 
 def due_for_judge(
-    database: Database, agent: str, *, quiet_since: float, tried_before: float, skip: Collection[str], limit: int
+    database: Database, agent: str, *, quiet_since: float, tried_before: float, limit: int
 ) -> list[tuple[str, int]]:
     """Sampled sessions that have ended, oldest first, each with its attempts so far."""
     query = (
         select(sessions.c.session, sessions.c.judge_attempts)
-        .where(sessions.c.agent == agent, sessions.c.judge_state == "due", sessions.c.session.not_in(skip))
+        .where(sessions.c.agent == agent, sessions.c.judge_state == "due")
         .where(or_(sessions.c.ended_at.is_not(None), sessions.c.last_seen_at <= quiet_since), sessions.c.calls > 0)
         .where(or_(sessions.c.judge_at.is_(None), sessions.c.judge_at <= tried_before))
         .order_by(sessions.c.serial)

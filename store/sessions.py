@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, select
+from sqlalchemy import ColumnElement, Row, func, select, update
 
 from ..config.prices import NANO
 from ..config.settings import Combo
 from .database import Database
 from .pins import is_session
-from .tables import sessions
+from .tables import sessions, trials
 
 
 @dataclass(frozen=True)
@@ -53,24 +53,33 @@ def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTo
     ]
 
 
-def sessions_since(database: Database, agent: str, arms: list[str], since: float) -> list[Row[Any]]:
-    """The counted sessions that were assigned to these arms from `since` on, in the order of assignment."""
+def latest_sessions(database: Database, agent: str, arm: str, source: str, since: float, limit: int) -> list[Row[Any]]:
+    """An arm's newest counted sessions that were assigned from `since` on."""
     query = (
-        select(sessions.c.arm, sessions.c.calls, sessions.c.errors, sessions.c.last_seen_at, sessions.c.ended_at)
-        .add_columns(sessions.c.feedback_score, sessions.c.judge_score)
-        .where(sessions.c.agent == agent, sessions.c.counted, sessions.c.created_at >= since, sessions.c.arm.in_(arms))
-        .order_by(sessions.c.serial)
+        select(sessions.c.errors, sessions.c.cost_nano, sessions.c.latency_s, sessions.c.last_seen_at)
+        .add_columns(sessions.c.ended_at, counting_score(source).label("score"))
+        .where(sessions.c.agent == agent, sessions.c.arm == arm, sessions.c.created_at >= since)
+        .where(sessions.c.counted, sessions.c.calls > 0)
+        .order_by(sessions.c.created_at.desc())
     )
     with database.read() as connection:
-        return list(connection.execute(query))
+        return list(connection.execute(query.limit(limit)))
 
 
 def has_feedback(database: Database, agent: str, since: float) -> bool:
-    query = select(sessions.c.serial).where(
-        sessions.c.agent == agent,
-        sessions.c.counted,
-        sessions.c.created_at >= since,
-        sessions.c.feedback_score.is_not(None),
-    )
+    query = select(sessions.c.serial).where(sessions.c.agent == agent, sessions.c.feedback_at >= since)
     with database.read() as connection:
         return connection.execute(query.limit(1)).first() is not None
+
+
+def discard_evidence(database: Database, agent: str, since: float) -> None:
+    """Takes trials and sessions from `since` on out of the statistics. Their traces stay."""
+    with database.write() as connection:
+        connection.execute(
+            update(trials)
+            .where(trials.c.agent == agent, trials.c.finished_at >= since)
+            .values(status="unmeasured", reason="discarded on request")
+        )
+        connection.execute(
+            update(sessions).where(sessions.c.agent == agent, sessions.c.created_at >= since).values(counted=False)
+        )

@@ -39,7 +39,8 @@ class Sessions(Base, table=True):
 
     __table_args__ = (
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
-        Index("ix_sessions_assigned", "agent", "counted", "created_at"),
+        Index("ix_sessions_arm", "agent", "arm", "created_at"),
+        Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state"),
     )
 

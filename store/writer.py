@@ -8,7 +8,8 @@ from concurrent.futures import Future
 from itertools import islice
 
 from .calls import Call, save_calls
-from .database import Database, Unavailable
+from .database import Database
+from .errors import Unavailable
 
 log = logging.getLogger("rolecast")
 _BATCH = 1000

@@ -116,7 +116,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("serial"),
         sa.UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
     )
-    op.create_index("ix_sessions_assigned", "sessions", ["agent", "counted", "created_at"], unique=False)
+    op.create_index("ix_sessions_arm", "sessions", ["agent", "arm", "created_at"], unique=False)
+    op.create_index("ix_sessions_feedback", "sessions", ["agent", "feedback_at"], unique=False)
     op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state"], unique=False)
     op.create_table(
         "trials",

@@ -1,0 +1,64 @@
+"""An agent's eval set and scorer, loaded and checked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..config.document import located
+from ..config.errors import InputError, Problem
+from ..config.schema import Eval
+from ..config.settings import Settings, digest
+from .datasets import Item, read_dataset
+from .judge import rubric_hash
+from .scorers import Scorer, load_scorer
+
+
+@dataclass(frozen=True)
+class EvalPlan:
+    spec: Eval
+    items: dict[str, Item]
+    """By `item_hash`, in the order of the hashes: a shuffle that stays put when items are added."""
+    scorer: Scorer | None
+    """None where the judge scores."""
+    scorer_fingerprint: str
+
+    def scorer_hash(self, item: Item) -> str:
+        return digest(self.scorer_fingerprint, item.expected)
+
+    @property
+    def fingerprint(self) -> str:
+        return digest([(key, self.scorer_hash(item)) for key, item in self.items.items()])
+
+
+def item_hash(item: Item) -> str:
+    """Covers what the agent sees. A new `expected` needs no new run: the stored output is scored again."""
+    return digest(item.id, item.input)
+
+
+def dataset_path(settings: Settings, spec: Eval) -> Path:
+    return settings.folder / Path(spec.dataset).expanduser()
+
+
+def load_plan(settings: Settings, name: str) -> EvalPlan | None:
+    """None for an agent with no eval."""
+    agent = settings.agents[name]
+    if (spec := agent.eval) is None:
+        return None
+
+    def wrong(key: str, message: object) -> InputError:
+        return located(settings.path, settings.lines, [Problem(("agents", name, "eval", key), str(message))])
+
+    try:
+        items = read_dataset(dataset_path(settings, spec))
+    except InputError as error:
+        raise wrong("dataset", error) from None
+    if spec.scorer == "judge" and agent.judge:
+        scorer, fingerprint = None, rubric_hash(agent.judge, settings.models[agent.judge.model])
+    else:
+        try:
+            scorer = load_scorer(spec.scorer, settings.folder)
+        except InputError as error:
+            raise wrong("scorer", error) from None
+        fingerprint = scorer.fingerprint
+        if scorer.needs_expected and (bare := [item.id for item in items if item.expected is None]):
+            raise wrong("dataset", f"item '{bare[0]}' has no `expected`, which the `{spec.scorer}` scorer needs.")
+    return EvalPlan(spec, dict(sorted((item_hash(item), item) for item in items)), scorer, fingerprint)

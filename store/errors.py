@@ -1,0 +1,5 @@
+"""Apart from `database`, so that it can be caught without loading SQLAlchemy."""
+
+
+class Unavailable(Exception):
+    """The database is down, locked, full or damaged. The same work may succeed later."""
