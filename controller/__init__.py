@@ -1,0 +1,1 @@
+"""The loop: triggers, search, canary and promotion. Internal: the admin API is the public interface."""

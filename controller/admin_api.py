@@ -1,0 +1,129 @@
+"""The routes under /api."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from fastapi import APIRouter, Depends, Request
+
+from ..config.errors import InputError, suggest
+from ..router.asgi import headers_of
+from ..router.client_api import json_body, known_agent, no_session
+from ..router.gateway import Gateway
+from ..router.identity import checked_session
+from ..router.refusal import Refusal
+from ..store.plans import load_events
+from ..store.sessions import discard_evidence
+from . import orders
+from .controller import Controller
+from .state import Turn
+from .views import agent_view, event_view, session_view
+
+
+def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
+    async def admit(request: Request) -> None:
+        gateway.access.check_admin(headers_of(request.scope))
+        if "agent" in request.path_params:
+            known_agent(gateway, request.path_params["agent"])
+
+    routes = APIRouter(prefix="/api", dependencies=[Depends(admit)])
+    database = gateway.database
+
+    @routes.get("/agents")
+    def agents() -> list[str]:
+        return list(gateway.settings.agents)
+
+    @routes.get("/agents/{agent}")
+    async def status(agent: str) -> dict[str, Any]:
+        await gateway.writer.flush()
+        return await asyncio.to_thread(read_status, agent)
+
+    def read_status(agent: str) -> dict[str, Any]:
+        view = agent_view(database, gateway.settings, agent)
+        gateway.refresh_plans()  # Whoever has read of a champion gets it on their next session.
+        return view | {"config_error": controller.reload_error}
+
+    @routes.get("/agents/{agent}/sessions/{session:path}")
+    async def session(agent: str, session: str) -> dict[str, Any]:
+        await gateway.writer.flush()
+        view = await asyncio.to_thread(session_view, database, gateway.settings, agent, checked_session(session))
+        if view is None:
+            raise no_session(agent, session)
+        return view
+
+    @routes.get("/agents/{agent}/events")
+    def events(agent: str, after: int = 0) -> list[dict[str, Any]]:
+        happened = load_events(database, agent, after=max(0, min(after, 2**62)))
+        gateway.refresh_plans()
+        return [event_view(event) for event in happened]
+
+    async def carry_out(agent: str, decide: Callable[[Turn], None]) -> dict[str, Any]:
+        await asyncio.to_thread(controller.order, agent, decide)
+        return await status(agent)
+
+    @routes.post("/agents/{agent}/reselect")
+    async def reselect(agent: str, request: Request) -> dict[str, Any]:
+        since = _time((await _fields(request, "discard_since")).get("discard_since"))
+
+        def decide(turn: Turn) -> None:
+            orders.reselect(turn, discarded=since is not None)
+            if since is not None:
+                discard_evidence(database, agent, since)
+
+        return await carry_out(agent, decide)
+
+    @routes.post("/agents/{agent}/promote")
+    async def promote(agent: str, request: Request) -> dict[str, Any]:
+        combo = (await _fields(request, "combo")).get("combo")
+        if combo is not None and not (isinstance(combo, dict) and all(isinstance(m, str) for m in combo.values())):
+            raise Refusal(400, "invalid_request", '`combo` must be an object: {"<role>": "<model>"}.', "combo")
+        return await carry_out(agent, lambda turn: orders.promote(turn, combo))
+
+    @routes.post("/agents/{agent}/rollback")
+    async def rollback(agent: str, request: Request) -> dict[str, Any]:
+        evict = (await _fields(request, "evict")).get("evict", False)
+        if not isinstance(evict, bool):
+            raise Refusal(400, "invalid_request", "`evict` must be true or false.", "evict")
+        return await carry_out(agent, lambda turn: orders.rollback(turn, evict))
+
+    @routes.post("/agents/{agent}/reject")
+    async def reject(agent: str) -> dict[str, Any]:
+        return await carry_out(agent, orders.reject)
+
+    @routes.post("/agents/{agent}/freeze")
+    async def freeze(agent: str) -> dict[str, Any]:
+        return await carry_out(agent, orders.freeze)
+
+    @routes.post("/agents/{agent}/unfreeze")
+    async def unfreeze(agent: str) -> dict[str, Any]:
+        return await carry_out(agent, orders.unfreeze)
+
+    @routes.post("/reload")
+    def reload() -> dict[str, Any]:
+        try:
+            controller.reload()
+        except InputError as error:
+            raise Refusal(400, "invalid_config", f"{error}\nThe running config stays.") from None
+        return {"config": gateway.settings.fingerprint}
+
+    return routes
+
+
+async def _fields(request: Request, *allowed: str) -> dict[str, Any]:
+    """A misspelt field is refused: ignored, it would turn the order into another one."""
+    body = await json_body(request)
+    if unknown := [name for name in body if name not in allowed]:
+        raise Refusal(400, "invalid_request", f"Unknown field '{unknown[0][:100]}'. {suggest(unknown[0], allowed)}")
+    return body
+
+
+def _time(value: Any) -> float | None:
+    try:
+        if value is None or (isinstance(value, int | float) and not isinstance(value, bool)):
+            return value if value is None else datetime.fromtimestamp(value, UTC).timestamp()
+        moment = datetime.fromisoformat(str(value))
+    except (TypeError, ValueError, OverflowError, OSError):
+        message = "`discard_since` must be a time such as 2026-01-31T09:00:00Z, or Unix seconds."
+        raise Refusal(400, "invalid_request", message, "discard_since") from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

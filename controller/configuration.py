@@ -1,0 +1,70 @@
+"""Loads a config with all that it names, checks that it can take over, and notices when its files change."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..config.document import located
+from ..config.errors import Problem
+from ..config.load import load
+from ..config.references import missing_keys
+from ..config.settings import Settings, combo_label
+from ..evaluator.plan import dataset_path, load_plan
+from ..store.plans import Plan
+
+
+@dataclass(frozen=True)
+class Configuration:
+    settings: Settings
+    eval_sets: dict[str, str]
+    """The fingerprint of each agent's eval items and scorer."""
+    item_counts: dict[str, int]
+
+
+def prepare(path: Path) -> Configuration:
+    """Raises `InputError` unless the config is fit to be served."""
+    settings = load(path)
+    plans = {name: plan for name in settings.agents if (plan := load_plan(settings, name))}
+    if problems := list(missing_keys(settings)):
+        raise located(settings.path, settings.lines, problems)
+    fingerprints = {name: plan.fingerprint for name, plan in plans.items()}
+    return Configuration(settings, fingerprints, {name: len(plan.items) for name, plan in plans.items()})
+
+
+def check_succession(settings: Settings, plans: dict[str, Plan]) -> None:
+    """A champion's model may go only where the config says who follows."""
+    problems = [
+        Problem(
+            ("agents", name, "roles"),
+            f"this removes a model of the champion in service ({combo_label(plans[name].champion)}). "
+            "Name its successor with `champion:`, or promote another combo first.",
+        )
+        for name, agent in settings.agents.items()
+        if name in plans and agent.champion is None and agent.carried_over(plans[name].champion) is None
+    ]
+    if problems:
+        raise located(settings.path, settings.lines, problems)
+
+
+def check_reload(new: Settings, running: Settings, is_public: bool) -> None:
+    problems = []
+    if new.database != running.database:
+        problems.append(Problem(("database",), "cannot change while rolecast runs. Restart it, or change this back."))
+    if is_public and not new.auth.client_keys_env:
+        problems.append(Problem(("auth",), "rolecast listens beyond loopback, so it needs `client_keys_env`."))
+    if problems:
+        raise located(new.path, new.lines, problems)
+
+
+def file_marks(settings: Settings) -> list[object]:
+    """Differs from an earlier result once the config's content, or an eval set's file, has changed."""
+    marks: list[object] = []
+    datasets = [dataset_path(settings, agent.eval) for agent in settings.agents.values() if agent.eval]
+    for path in (settings.path, *datasets):
+        try:
+            status = path.stat()
+            marks.append(
+                path.read_bytes() if path == settings.path else (status.st_ino, status.st_mtime_ns, status.st_size)
+            )
+        except OSError:
+            marks.append(None)
+    return marks

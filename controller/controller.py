@@ -1,0 +1,171 @@
+"""Runs the loop on a schedule, in the one process that leads, and reloads the config in every process."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from ..config.errors import InputError
+from ..config.settings import combo_label
+from ..router.gateway import Gateway
+from ..store.errors import Unavailable
+from ..store.leadership import Leadership
+from .configuration import Configuration, check_reload, check_succession, file_marks, prepare
+from .judging import judge_ended_sessions
+from .ledger import change_state
+from .loop import AgentLoop
+from .state import Turn
+
+log = logging.getLogger("rolecast")
+_WATCH_S = 0.5
+_TRIALS_GRACE_S = 5.0
+
+
+class Controller:
+    def __init__(
+        self, gateway: Gateway, configuration: Configuration, gateway_url: str, is_public: bool, only: str | None
+    ) -> None:
+        self.reload_error: str | None = None
+        """Why the file on disk is not the config in service."""
+        self.last_steps: dict[str, float] = {}
+        self._gateway = gateway
+        self._configuration = configuration
+        self._gateway_url = gateway_url
+        self._is_public = is_public
+        self._only = only
+        self._leadership = Leadership(gateway.database)
+        self._loops: dict[str, AgentLoop] = {}
+        self._stepped_for: dict[str, object] = {}
+        self._judging: dict[str, asyncio.Task[None]] = {}
+        self._reloading = threading.Lock()
+        self._tried_marks = self._last_marks = file_marks(configuration.settings)
+        self._stopped = False
+        self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+
+    def start(self) -> None:
+        """Call it on the event loop, once the gateway takes requests."""
+        # A step that outlasts its interval makes the next one be skipped, which is no cause for a warning.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self._scheduler.add_job(self._watch, "interval", seconds=_WATCH_S, next_run_time=datetime.now(UTC))
+        self._schedule_agents()
+        self._scheduler.start()
+        self._mention_other_champions()
+
+    async def stop(self) -> None:
+        """Call it while the gateway still takes requests, so that running trials can end."""
+        self._stopped = True
+        if self._scheduler.running:
+            self._scheduler.pause()
+        for task in self._judging.values():
+            task.cancel()
+        await asyncio.gather(*(asyncio.to_thread(loop.stop, _TRIALS_GRACE_S) for loop in list(self._loops.values())))
+        self._leadership.release()
+
+    def reload(self) -> None:
+        """Raises `InputError`, and keeps the running config, if the file cannot take over."""
+        with self._reloading:
+            running = self._configuration.settings
+            self._tried_marks = file_marks(running)
+            try:
+                configuration = prepare(running.path)
+                check_reload(configuration.settings, running, self._is_public)
+                with suppress(Unavailable):
+                    self._gateway.refresh_plans()
+                check_succession(configuration.settings, self._gateway.routing.plans)
+            except InputError as error:
+                self.reload_error = str(error)
+                log.error("The config was not reloaded, and the running one stays:\n%s", error)
+                raise
+            self.reload_error = None
+            if configuration == self._configuration:
+                return
+            self._configuration = configuration
+            self._gateway.configure(configuration.settings)
+            self._schedule_agents()
+            log.info("Reloaded %s", running.path)
+            self._mention_other_champions()
+        for name in configuration.settings.agents:
+            self._step(name)
+
+    def order(self, name: str, decide: Callable[[Turn], None]) -> None:
+        """Carries out an operator's order, in whichever process gets it."""
+        change_state(self._gateway.database, self._gateway.settings, name, self._gateway.clock(), decide)
+        self._gateway.refresh_plans()
+        self._step(name)
+
+    def _schedule_agents(self) -> None:
+        agents = self._configuration.settings.agents
+        wanted = {f"step {name} {agent.interval}": name for name, agent in agents.items()}
+        for job in self._scheduler.get_jobs():
+            if job.id.startswith("step ") and wanted.pop(job.id, None) is None:
+                job.remove()
+        for id, name in wanted.items():
+            self._scheduler.add_job(self._tick, "interval", (name,), id=id, seconds=agents[name].interval)
+
+    async def _tick(self, name: str) -> None:
+        with suppress(asyncio.CancelledError):  # The process is ending.
+            leads = await asyncio.to_thread(self._step, name)
+            if leads and not self._stopped and (name not in self._judging or self._judging[name].done()):
+                self._judging[name] = asyncio.create_task(self._judge(name))
+
+    async def _judge(self, name: str) -> None:
+        try:
+            await judge_ended_sessions(self._gateway, name)
+        except Unavailable as error:
+            log.warning("%s: the judge waits, because the database is unavailable: %s", name, error)
+        except Exception:
+            log.exception("%s: judging failed", name)
+
+    def _watch(self) -> None:
+        """Reacts within a second to what cannot wait for the next interval."""
+        marks = file_marks(self._configuration.settings)
+        # A file that is still being written may be a valid config with parts missing, so it has to hold still first.
+        if marks == self._last_marks and marks != self._tried_marks:
+            with suppress(InputError):
+                self.reload()
+        self._last_marks = marks
+        with suppress(Unavailable):
+            self._gateway.refresh_plans()
+        leads = not self._stopped and self._leadership.held()
+        for name in [name for name in self._loops if not leads or name not in self._configuration.settings.agents]:
+            self._stepped_for.pop(name, None)
+            self._loops.pop(name).stop(_TRIALS_GRACE_S)
+        for name in self._configuration.settings.agents if leads else ():
+            loop = self._loops.get(name)
+            if loop is None or loop.needs_a_step or self._stepped_for.get(name) != self._inputs(name):
+                self._step(name)
+
+    def _inputs(self, name: str) -> object:
+        plan = self._gateway.routing.plans.get(name)
+        return plan and plan.version, id(self._configuration)
+
+    def _step(self, name: str) -> bool:
+        """Whether this process leads, and took the step."""
+        gateway = self._gateway
+        if self._current(name) is None or not self._leadership.held():
+            return False
+        loop = self._loops.setdefault(name, AgentLoop(name, gateway.database, self._gateway_url, gateway.clock))
+        self._stepped_for[name] = self._inputs(name)
+        try:
+            loop.step(lambda: self._current(name))
+            gateway.refresh_plans()
+        except Unavailable as error:
+            log.warning("%s: the loop waits, because the database is unavailable: %s", name, error)
+            return False
+        self.last_steps[name] = gateway.clock()
+        return True
+
+    def _current(self, name: str) -> Configuration | None:
+        ours = name in self._configuration.settings.agents and self._only in (None, name)
+        return self._configuration if ours and not self._stopped else None
+
+    def _mention_other_champions(self) -> None:
+        for name, agent in self._configuration.settings.agents.items():
+            serving = self._gateway.routing.champion(name).combo
+            if agent.champion and not agent.hold and agent.champion != serving:
+                message = "%s: the champion in service is %s. `champion:` in the config only names the first one."
+                log.info(message, name, combo_label(serving))

@@ -1,0 +1,76 @@
+"""Decides a canary from its live sessions. No I/O."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from ..bandit.canary import shown_below
+from ..bandit.objective import Objective
+from .promotion import accept, await_approval, dismiss
+from .state import Turn
+
+_ALPHA_EARLY = 0.002
+_ALPHA_AT_THE_END = 0.025
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    """A live session."""
+
+    score: float | None
+    failed: bool
+    cost_usd: float
+    latency_s: float
+
+
+@dataclass(frozen=True)
+class Traffic:
+    challenger: Sequence[Served]
+    champion: Sequence[Served]
+    is_scored: bool
+    """Whether the agent has live scores at all."""
+
+
+def review_canary(turn: Turn, traffic: Traffic) -> None:
+    challenge, agent = turn.state.challenge, turn.agent
+    assert challenge
+    scored = sum(session.score is not None for session in traffic.challenger)
+    count = scored if traffic.is_scored else len(traffic.challenger)
+    complete = count >= agent.guard.sessions or not agent.explore
+    detail = {"canary": _totals(traffic.challenger), "baseline": _totals(traffic.champion)}
+    alpha = _ALPHA_AT_THE_END if complete else _ALPHA_EARLY
+    objective = Objective(**agent.objective.terms())
+    # It may lose in live traffic what the eval-set rule allowed it to lose, and no more.
+    allowed = challenge.comparison.bar if challenge.comparison else 0.0
+    if challenge.comparison and challenge.comparison.verdict == "meets_constraints":
+        allowed = min(0.0, challenge.comparison.gain) - agent.margin
+
+    def utilities(sessions: Sequence[Served]) -> list[float]:
+        return [objective.utility(s.score, s.cost_usd, s.latency_s) for s in sessions if s.score is not None]
+
+    def successes(sessions: Sequence[Served]) -> list[float]:
+        return [float(not session.failed) for session in sessions]
+
+    if shown_below(utilities(traffic.challenger), utilities(traffic.champion), allowed, alpha):
+        new, old = detail["canary"]["score"], detail["baseline"]["score"]
+        why = f"as a canary it did worse, scoring {new:.1%} in {scored} sessions against the champion's {old:.1%}"
+        dismiss(turn, why, bar=True, **detail)
+    elif shown_below(successes(traffic.challenger), successes(traffic.champion), 0.0, alpha):
+        new, old = detail["canary"]["error_rate"], detail["baseline"]["error_rate"]
+        why = f"as a canary it had errors in {new:.0%} of its sessions, against the champion's {old:.0%}"
+        dismiss(turn, why, bar=True, **detail)
+    elif complete:
+        accept(turn, f"It showed no harm in {count} canary sessions.", **detail)
+    elif turn.now - challenge.since >= agent.guard.timeout:
+        await_approval(turn, f"Its canary had {count} of {agent.guard.sessions} sessions by guard.timeout.", **detail)
+
+
+def _totals(sessions: Sequence[Served]) -> dict[str, Any]:
+    scores = [session.score for session in sessions if session.score is not None]
+    return {
+        "sessions": len(sessions),
+        "scored": len(scores),
+        "score": fmean(scores) if scores else None,
+        "error_rate": fmean(session.failed for session in sessions) if sessions else None,
+    }

@@ -1,0 +1,39 @@
+"""Loads an agent's state, lets a decision edit it, and stores the result by compare-and-swap."""
+
+import logging
+from collections.abc import Callable
+
+import msgspec
+
+from ..config.settings import Settings
+from ..store.database import Database
+from ..store.plans import load_state, swap
+from .state import State, Turn, plan_of
+
+log = logging.getLogger("rolecast")
+
+
+def read_state(database: Database, settings: Settings, name: str) -> State:
+    stored = load_state(database, name)
+    return _state(stored[1] if stored else None, settings, name)
+
+
+def change_state(
+    database: Database, settings: Settings, name: str, now: float, decide: Callable[[Turn], None]
+) -> State:
+    """If another process wrote in between, `decide` runs again on what that one stored."""
+    while True:
+        plan, before = load_state(database, name) or (None, None)
+        turn = Turn(name, settings, _state(before, settings, name), now)
+        decide(turn)
+        after, version = msgspec.json.encode(turn.state).decode(), plan.version if plan else 0
+        if after == before and plan == plan_of(turn.state, turn.agent, version) and not turn.events:
+            return turn.state
+        if swap(database, name, plan_of(turn.state, turn.agent, version + 1), after, turn.events):
+            for event in turn.events:
+                log.info("%s: %s", name, event.detail["message"])
+            return turn.state
+
+
+def _state(stored: str | None, settings: Settings, name: str) -> State:
+    return msgspec.json.decode(stored, type=State) if stored else State(settings.agents[name].first_champion)

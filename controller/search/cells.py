@@ -1,0 +1,144 @@
+"""A search's (combo, item) cells: those that are already paid for, and the measuring of the rest."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from ...bandit import Trial
+from ...config.prices import NANO
+from ...config.settings import Combo, Settings, combo_key
+from ...evaluator.plan import EvalPlan
+from ...evaluator.runner import Attempt, TrialRunner
+from ...store.trials import TrialRecord
+from ..state import Measured
+from .allowance import Allowance
+
+_RETRY_WAITS_S = (0.5, 3.0)
+_OUT_AFTER = 3
+"""This many cells in a row that failed for one cause make an outage, which is not retried cell by cell."""
+_HARNESS = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    trial: Trial
+    measured: Measured | None
+    paid_usd: float
+
+
+class Cells:
+    def __init__(
+        self,
+        settings: Settings,
+        agent: str,
+        plan: EvalPlan,
+        stored: Sequence[TrialRecord],
+        runner: TrialRunner,
+        allowance: Allowance,
+    ) -> None:
+        self.unmeasured = 0
+        self.stopping = False
+        """Set it to let the running trials finish and start no more."""
+        self._settings = settings
+        self._plan = plan
+        self._runner = runner
+        self._allowance = allowance
+        self._streaks: Counter[str] = Counter()
+        self._reasons: dict[str, str] = {}
+        arms: dict[str, str | None] = {}
+        self.records: dict[tuple[str, str], TrialRecord] = {}
+        for record in stored:
+            key = combo_key(record.combo)
+            if key not in arms:
+                arms[key] = settings.arm(agent, record.combo) if settings.agents[agent].offers(record.combo) else None
+            if record.arm == arms[key] and record.item_hash in plan.items:
+                self.records[key, record.item_hash] = record
+
+    @property
+    def problem(self) -> str | None:
+        """An outage that was still going on at the last try."""
+        least = _OUT_AFTER if any(record.score is not None for record in self.records.values()) else 1
+        return next((self._reasons[cause] for cause, count in self._streaks.most_common(1) if count >= least), None)
+
+    def known(self, combo: Combo, item: str) -> Measured | None:
+        """The cell's result under today's scorer and at today's prices."""
+        record = self.records.get((combo_key(combo), item))
+        if record is None or record.score is None:
+            return None
+        if record.status == "answered" and record.scorer_hash != self._plan.scorer_hash(self._plan.items[item]):
+            return None
+        nano = sum(self._settings.models[call.model].price.nanodollars(call.usage) for call in record.usage)
+        return Measured(record.score, nano / NANO, record.latency_s)
+
+    async def score_again(self) -> None:
+        """Brings stored answers up to today's scorer, where that is free. A judge is asked only for cells in demand."""
+        for cell, record in self.records.items():
+            if self._plan.scorer and not self.stopping and self.known(record.combo, record.item_hash) is None:
+                self.records[cell] = (await self._runner.score(record, self._plan.items[record.item_hash])).trial
+
+    async def measure(self, ask: Callable[[], Awaitable[Sequence[Trial]]]) -> AsyncIterator[Result]:
+        """Runs what `ask` gives, in parallel, until it gives nothing. Trials that the budget cannot cover are left."""
+        waiting: deque[Trial] = deque()
+        running: set[asyncio.Task[Result]] = set()
+        width = self._plan.spec.concurrency
+        try:
+            while True:
+                # Asking again before the last trials end keeps one slow trial from idling the others' places.
+                if not waiting and len(running) <= width // 2 and not self._halted:
+                    waiting += await ask()
+                while waiting and len(running) < width and not self._halted:
+                    answered = (combo_key(waiting[0].combo), waiting[0].item) in self.records
+                    reserve = 0.0 if answered else waiting[0].reserve_usd
+                    if (held := self._allowance.hold(reserve)) is None:
+                        break
+                    running.add(asyncio.create_task(self._measure(waiting.popleft(), held)))
+                if not running:
+                    return
+                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                for task in done:
+                    yield task.result()
+        finally:
+            for task in running:
+                task.cancel()
+            await asyncio.gather(*running, return_exceptions=True)
+
+    @property
+    def _halted(self) -> bool:
+        """A harness that has never worked will not start to."""
+        return self.stopping or self._streaks[_HARNESS] >= (10 * _OUT_AFTER if self.records else _OUT_AFTER)
+
+    async def _measure(self, trial: Trial, held: int) -> Result:
+        item, paid = str(trial.item), 0
+        waits = list(_RETRY_WAITS_S)
+        while True:
+            attempt = await self._attempt(trial.combo, item)
+            self._allowance.settle(held, attempt.agent_nano, attempt.judge_nano, attempt.trial.score is not None)
+            paid += attempt.agent_nano + attempt.judge_nano
+            cause = attempt.blamed or _HARNESS
+            if measured := self.known(trial.combo, item):
+                for working in (_HARNESS, *(call.model for call in attempt.trial.usage)):
+                    self._streaks.pop(working, None)
+                return Result(trial, measured, paid / NANO)
+            # Only a judge or a provider may do better at a second try: the other scorers would say the same.
+            settled = attempt.trial.status == "answered" and self._plan.scorer is not None
+            if not waits or settled or self._streaks[cause] >= _OUT_AFTER or self.stopping:
+                break
+            await asyncio.sleep(waits.pop(0))
+            if (again := self._allowance.hold(trial.reserve_usd)) is None:
+                break
+            held = again
+        self.unmeasured += 1
+        self._streaks[cause] += 1
+        self._reasons[cause] = attempt.trial.reason or ""
+        return Result(trial, None, paid / NANO)
+
+    async def _attempt(self, combo: Combo, item: str) -> Attempt:
+        cell = (combo_key(combo), item)
+        if cell in self.records:
+            attempt = await self._runner.score(self.records[cell], self._plan.items[item])
+        else:
+            attempt = await self._runner.run(combo, self._plan.items[item])
+        if attempt.trial.status != "unmeasured":
+            self.records[cell] = attempt.trial
+        return attempt

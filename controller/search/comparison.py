@@ -1,0 +1,37 @@
+"""The eval-set rule: whether a challenger has passed against the champion. No I/O."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from msgspec.structs import astuple
+
+from ...bandit.objective import ROUNDING, Objective
+from ...bandit.paired import lower_bound
+from ..state import Comparison, Measured
+
+_CHEAPER_BY = 0.2
+
+
+def compare(
+    pairs: Sequence[tuple[Measured, Measured]], objective: Objective, margin: float, challengers: int
+) -> Comparison:
+    """`pairs` holds the challenger's and the champion's result on each item."""
+    new, old = (Measured(*map(fmean, zip(*map(astuple, side), strict=True))) for side in zip(*pairs, strict=True))
+    gains = [objective.utility(*astuple(ours)) - objective.utility(*astuple(theirs)) for ours, theirs in pairs]
+    gain, bound = fmean(gains), lower_bound(gains, challengers)
+    much_cheaper = old.cost_usd > 0 and new.cost_usd <= (1 - _CHEAPER_BY + ROUNDING) * old.cost_usd
+    bar = -margin if much_cheaper and margin else 0.0
+    saves = new.cost_usd < old.cost_usd * (1 - ROUNDING)
+    leads = gain > ROUNDING or (saves and gain >= -(objective.tolerance or 0.0) - ROUNDING)
+
+    if not objective.allows(*astuple(new)):
+        verdict = "behind"
+    elif not objective.allows(*astuple(old)):
+        verdict = "meets_constraints"
+    elif not leads:
+        verdict = "behind"
+    elif bound > 0:
+        verdict = "better"
+    else:
+        verdict = "cheaper" if bound > bar else "unproven"
+    return Comparison(len(pairs), new, old, gain, bound, bar, verdict)

@@ -1,0 +1,157 @@
+"""Conducts one search: the best combo first, then its comparison with the champion."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import islice
+from math import prod
+
+from msgspec.structs import astuple
+
+from ...bandit import Estimate, Objective, Search, Trial
+from ...config.prices import NANO
+from ...config.settings import Combo, combo_key
+from ...evaluator.plan import EvalPlan
+from ..state import Comparison, Findings, Measured
+from .allowance import Allowance
+from .cells import Cells
+from .comparison import compare
+from .process import Order
+
+_ROUNDS = 4
+_MOST_COMPARED = 1000
+_CAUTION = 1.1
+
+
+class Conductor:
+    def __init__(self, order: Order, plan: EvalPlan, cells: Cells, allowance: Allowance) -> None:
+        self._order = order
+        self._cells = cells
+        self._allowance = allowance
+        self._agent = agent = order.settings.agents[order.agent]
+        self._objective = Objective(**agent.objective.terms())
+        self._compared_items = list(islice(plan.items, _MOST_COMPARED))
+        rates = {key: order.settings.models[key].price.base for keys in agent.roles.values() for key in keys}
+        self._search = Search(
+            agent.roles,
+            plan.items,
+            prices={key: (float(rate.input), float(rate.output)) for key, rate in rates.items()},
+            seed=order.number,
+            batch_size=plan.spec.concurrency,
+            **agent.objective.terms(),
+        )
+        self._width = plan.spec.concurrency
+        self._asked = 0
+
+    async def run(self) -> Findings:
+        await self._cells.score_again()
+        for record in self._cells.records.values():
+            if known := self._cells.known(record.combo, record.item_hash):
+                self._search.tell(record.combo, record.item_hash, *astuple(known))
+        stop_reason, best, comparison = None, None, None
+        for _ in range(_ROUNDS):
+            if best is None or stop_reason == "budget":
+                stop_reason = await self._explore()
+            best, comparison = self._best(), None
+            if best is None or (best == self._order.champion and stop_reason != "budget"):
+                break
+            if best != self._order.champion:
+                comparison = await self._compare(best)
+                # The comparison adds evidence, and a winner picked from many often looks worse with more of it.
+                if self._best() == best:
+                    break
+        if (last := self._best()) != best:
+            best, comparison = last, self._comparison(last) if last and last != self._order.champion else None
+        return self._findings(best, comparison, stop_reason)
+
+    async def _explore(self) -> str | None:
+        most_kept = self._allowance.left_usd / 2
+        self._asked = 0
+
+        def ask() -> list[Trial]:
+            leaders = [self._order.champion, *filter(None, [self._search.best])]
+            kept = min(most_kept, sum(self._missing_usd(combo) for combo in leaders) * _CAUTION)
+            self._search.budget_usd = self._search.spent_usd + max(0.0, self._allowance.left_usd - kept)
+            trials = self._search.ask()
+            self._asked += len(trials)
+            return trials
+
+        told = await self._measure(lambda: asyncio.to_thread(ask))
+        return "budget" if told < self._asked and not self._cells.problem else self._search.stop_reason
+
+    async def _measure(self, ask: Callable[[], Awaitable[Sequence[Trial]]]) -> int:
+        told = 0
+        async for result in self._cells.measure(ask):
+            figures = astuple(result.measured) if result.measured else (None, result.paid_usd or None)
+            self._search.tell(result.trial.combo, result.trial.item, *figures)
+            told += 1
+        return told
+
+    def _best(self) -> Combo | None:
+        """The objective's choice, among the combos that may be promoted."""
+        best = self._search.best
+        if best is None or self._may_serve(best):
+            return best
+        allowed = [estimate for estimate in self._search.estimates() if self._may_serve(estimate.combo)]
+        chosen = self._objective.choose({at: (e.score, e.cost_usd, e.latency_s) for at, e in enumerate(allowed)})
+        return None if chosen is None else allowed[chosen].combo
+
+    def _may_serve(self, combo: Combo) -> bool:
+        names = (combo_key(combo), self._order.settings.arm(self._order.agent, combo))
+        return combo == self._order.champion or not any(name in self._order.barred for name in names)
+
+    def _trial_usd(self, combo: Combo) -> float:
+        return (self._search.estimate(combo).cost_usd or 0.0) + self._allowance.verdict_usd
+
+    def _missing_usd(self, combo: Combo) -> float:
+        key = combo_key(combo)
+        return self._trial_usd(combo) * sum((key, item) not in self._cells.records for item in self._compared_items)
+
+    async def _compare(self, challenger: Combo) -> Comparison | None:
+        """Runs both on the items in their fixed order, as far as the money goes. No score decides where that ends."""
+        sides = (challenger, self._order.champion)
+        missing = [(c, item) for item in self._compared_items for c in sides if not self._cells.known(c, item)]
+
+        async def ask() -> list[Trial]:
+            reserves = {combo_key(combo): self._reserve_usd(combo) for combo in sides}
+            batch = missing[: 4 * self._width if None not in reserves.values() else 1]
+            del missing[: len(batch)]
+            return [Trial(combo, item, reserves[combo_key(combo)]) for combo, item in batch]
+
+        await self._measure(ask)
+        return self._comparison(challenger)
+
+    def _reserve_usd(self, combo: Combo) -> float | None:
+        costs = [known.cost_usd for item in self._compared_items if (known := self._cells.known(combo, item))]
+        if costs:
+            return max(costs) * (1 + 2 / len(costs))
+        guess = self._search.estimate(combo).cost_usd
+        return None if guess is None else 3 * guess
+
+    def _comparison(self, challenger: Combo) -> Comparison | None:
+        pairs: list[tuple[Measured, Measured]] = []
+        for item in self._compared_items:
+            ours, theirs = self._cells.known(challenger, item), self._cells.known(self._order.champion, item)
+            if ours and theirs:
+                pairs.append((ours, theirs))
+        challengers = prod(len(models) for models in self._agent.roles.values()) - 1
+        return compare(pairs, self._objective, self._agent.margin, challengers) if pairs else None
+
+    def _findings(self, best: Combo | None, comparison: Comparison | None, stop_reason: str | None) -> Findings:
+        records = [record for record in self._cells.records.values() if record.score is not None]
+        own = [record for record in records if record.search_id == self._order.search_id]
+        return Findings(
+            best=best,
+            estimate=_measured(self._search.estimate(best)) if best else None,
+            comparison=comparison,
+            stop_reason=stop_reason,
+            trials=len(own),
+            reused=len(records) - len(own),
+            failed=sum(record.status == "failed" for record in own),
+            unmeasured=self._cells.unmeasured,
+            spent_usd=self._allowance.spent / NANO,
+            problem=self._cells.problem,
+        )
+
+
+def _measured(estimate: Estimate) -> Measured:
+    return Measured(estimate.score, estimate.cost_usd or 0.0, estimate.latency_s or 0.0)

@@ -1,0 +1,68 @@
+"""Starts and stops a search's process."""
+
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ...config.settings import Combo, Settings
+
+FINISH_UP = b"."
+
+
+@dataclass(frozen=True)
+class Order:
+    settings: Settings
+    agent: str
+    number: int
+    search_id: int
+    champion: Combo
+    barred: tuple[str, ...]
+    gateway_url: str
+
+
+class SearchProcess:
+    """The process stores its findings and exits. It stops when its input closes, so it dies with the gateway."""
+
+    def __init__(self, order: Order) -> None:
+        self.order = order
+        self.told_to_stop = False
+        # A session of its own keeps the terminal's Ctrl-C away: the gateway decides when the search stops.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker"],
+            stdin=subprocess.PIPE,
+            stdout=sys.__stderr__,
+            start_new_session=True,
+        )
+        data = pickle.dumps(order)
+        self._write(len(data).to_bytes(8) + data)
+
+    @property
+    def exit_code(self) -> int | None:
+        return self._process.poll()
+
+    def finish_up(self) -> None:
+        """Lets the trials that are running, and so already being paid for, end and be stored."""
+        if not self.told_to_stop:
+            self.told_to_stop = True
+            self._write(FINISH_UP)
+
+    def close(self, patience_s: float = 0.0) -> None:
+        self.finish_up()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(patience_s)
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        try:
+            self._process.wait(5)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _write(self, data: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # It has exited already, which `exit_code` shows.
+            self._process.stdin.write(data)
+            self._process.stdin.flush()

@@ -1,0 +1,83 @@
+"""The search process's entry point. It reads its `Order` from standard input."""
+
+import asyncio
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from ...config.errors import InputError
+from ...config.prices import NANO
+from ...evaluator.plan import load_plan
+from ...evaluator.runner import TrialRunner
+from ...store.database import Database
+from ...store.searches import budget_and_spend, finish_search
+from ...store.trials import load_trials
+from ..state import Findings
+from .allowance import Allowance
+from .cells import Cells
+from .conduct import Conductor
+from .process import FINISH_UP, Order
+
+
+async def search(order: Order, database: Database) -> Findings | None:
+    """None if it was stopped before its end."""
+    budget, spent = budget_and_spend(database, order.search_id)
+    try:
+        plan = load_plan(order.settings, order.agent)
+    except InputError as error:
+        return Findings(problem=str(error), spent_usd=spent / NANO)
+    assert plan, "searches are started only for agents with an eval"
+    runner = TrialRunner(order.settings, order.agent, plan, database, order.search_id, order.gateway_url, time.time)
+    allowance = Allowance(budget, spent, judged=plan.scorer is None)
+    cells = Cells(order.settings, order.agent, plan, load_trials(database, order.agent), runner, allowance)
+    work = asyncio.create_task(Conductor(order, plan, cells, allowance).run())
+    loop = asyncio.get_running_loop()
+
+    def finish_up() -> None:
+        cells.stopping = True
+
+    threading.Thread(
+        target=_listen, args=(finish_up, lambda: loop.call_soon_threadsafe(work.cancel)), daemon=True
+    ).start()
+    try:
+        findings = await work
+    except asyncio.CancelledError:
+        return None
+    finally:
+        await runner.close()
+    return None if cells.stopping else findings
+
+
+def _listen(finish_up: Callable[[], object], abort: Callable[[], object]) -> None:
+    while os.read(0, 1) == FINISH_UP:
+        finish_up()
+    with suppress(RuntimeError):  # The loop has closed already.
+        abort()
+
+
+def main() -> None:
+    with suppress(OSError):
+        os.nice(5)  # Live traffic comes first.
+    with open(0, "rb", buffering=0, closefd=False) as pipe:
+        order: Order = pickle.loads(_exactly(pipe.read, int.from_bytes(_exactly(pipe.read, 8))))
+    database = Database(order.settings.database)
+    if findings := asyncio.run(search(order, database)):
+        finish_search(database, order.search_id, msgspec.json.encode(findings).decode(), time.time())
+
+
+def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
+    """Unbuffered, so that a `FINISH_UP` behind the order stays in the pipe for the listener."""
+    data = b""
+    while len(data) < size:
+        data += read(size - len(data)) or sys.exit()
+    return data
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""What changed in the config, and when a search starts."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ..config.prices import Price
+from ..config.settings import combo_label
+from .promotion import dismiss
+from .state import Running, Seen, Turn, is_paused
+
+
+def notice_changes(turn: Turn, eval_set: str | None) -> None:
+    """`eval_set` is the fingerprint of the agent's items and scorer."""
+    agent, state = turn.agent, turn.state
+    models = {key: turn.settings.models[key] for keys in agent.roles.values() for key in keys}
+    before, state.seen = state.seen, Seen(
+        roles=dict(agent.roles),
+        identities={key: model.identity for key, model in models.items()},
+        prices={key: _rates(model.price) for key, model in models.items()},
+        version=agent.version,
+        objective=agent.objective.terms(),
+        eval_set=eval_set,
+    )  # fmt: skip
+    if before is None:
+        state.due.append("first_start")
+    else:
+        already = len(turn.events)
+        _note_models(turn, before, state.seen)
+        _note_agent(turn, before, state.seen)
+        state.due += [event.kind for event in turn.events[already:]]
+    _keep_combos_valid(turn)
+
+
+def _rates(price: Price) -> dict[str, Any]:
+    rates: dict[str, Any] = {name: float(rate) for name, rate in asdict(price.base).items()}
+    return rates | {f"above_{threshold}": _rates(Price(higher)) for threshold, higher in price.tiers}
+
+
+def _note_models(turn: Turn, before: Seen, after: Seen) -> None:
+    for kind, verb, old, new in (("model_added", "now", before, after), ("model_removed", "no longer", after, before)):
+        for model in new.identities:
+            roles = [role for role, keys in new.roles.items() if model in keys and model not in old.roles.get(role, ())]
+            if roles:
+                turn.note(kind, f"{model} is {verb} a candidate for {', '.join(roles)}.", model=model, roles=roles)
+    for model in after.identities:
+        if before.identities.get(model, after.identities[model]) != after.identities[model]:
+            turn.note("model_changed", f"The settings of {model} changed, so its trials no longer count.", model=model)
+        old, new = before.prices.get(model, after.prices[model]), after.prices[model]
+        if old != new:
+            message = (
+                f"The price of {model} changed from ${old['input']:g} in, ${old['output']:g} out to "
+                f"${new['input']:g} in, ${new['output']:g} out, per million tokens."
+            )
+            if (old["input"], old["output"]) == (new["input"], new["output"]):
+                message = f"The cache or long-context prices of {model} changed."
+            turn.note("price_changed", message, model=model, old=old, new=new)
+
+
+def _note_agent(turn: Turn, before: Seen, after: Seen) -> None:
+    if before.version != after.version:
+        message = f"The agent's version is now '{after.version}', so earlier trials no longer count."
+        turn.note("version_changed", message, old=before.version, new=after.version)
+    if before.objective != after.objective:
+        turn.note("objective_changed", "The objective changed.", old=before.objective, new=after.objective)
+    if after.eval_set is not None and before.eval_set != after.eval_set:
+        turn.note("eval_set_changed", "The eval set or its scorer changed.")
+
+
+def _keep_combos_valid(turn: Turn) -> None:
+    agent, state = turn.agent, turn.state
+    if not agent.offers(state.champion):
+        previous, state.champion = state.champion, agent.carried_over(state.champion) or agent.first_champion
+        message = f"{combo_label(state.champion)} is the champion, as the config no longer has {combo_label(previous)}."
+        turn.note("promoted", message, combo=state.champion, previous=previous, by="config")
+    if challenge := state.challenge:
+        usable = agent.offers(challenge.combo) and challenge.combo != state.champion
+        if not usable or turn.settings.arm(turn.name, challenge.combo) != challenge.arm:
+            dismiss(turn, "the config changed what was tested")
+
+
+def start_search(turn: Turn) -> None:
+    """Starts the search that is due, in place of any that is running."""
+    agent, state = turn.agent, turn.state
+    if agent.eval is None:
+        state.due, state.search, state.retry, state.problem = [], None, None, None
+        return
+    if is_paused(state, agent):
+        return
+    in_canary = state.challenge is not None and state.challenge.stage == "canary"
+    if state.due:
+        reasons, running = list(dict.fromkeys(state.due)), Running(state.searches + 1)
+    elif state.retry and state.retry.at <= turn.now and not state.search and not in_canary:
+        reasons, running = ["retry"], Running(state.searches + 1, state.retry.budget_usd, state.retry.attempt)
+    else:
+        return
+    state.due, state.retry, state.search, state.searches = [], None, running, running.number
+    budget = budget_of(running, agent.eval.budget_usd)
+    message = f"Search {running.number} started ({', '.join(reasons).replace('_', ' ')}), with up to ${budget:g}."
+    turn.note("search_started", message, search=running.number, reasons=reasons, budget_usd=budget)
+
+
+def budget_of(running: Running, configured: float) -> float:
+    return configured if running.budget_usd is None else min(configured, running.budget_usd)
