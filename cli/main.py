@@ -1,0 +1,48 @@
+"""The `rolecast` command. Commands import what they need when they run, which keeps `--help` fast."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from ..config.errors import InputError
+from ..router.refusal import Refusal
+from ..store.errors import Unavailable
+from . import steer
+from .check import check
+from .demo.command import demo
+from .options import printable
+from .replay import replay
+from .select import select
+from .serve import serve
+from .status import status
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (demo, check, serve, status, select, replay):
+    app.command()(command)
+for command in (steer.promote, steer.reject, steer.rollback, steer.freeze, steer.unfreeze):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rolecast {version('rolecast')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A gateway that keeps finding the best model for each role of an LLM agent."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="rolecast")
+    except (InputError, Refusal) as error:
+        sys.exit(printable(str(error)))
+    except Unavailable as error:
+        sys.exit(f"The database is unavailable: {error}")

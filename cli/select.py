@@ -1,0 +1,82 @@
+"""`rolecast select`."""
+
+import sys
+import threading
+import time
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..config.errors import InputError
+from .options import DEFAULT_CONFIG, ConfigOption, JsonOption, one_agent, print_json, printable
+from .status import headline, progress
+
+if TYPE_CHECKING:
+    from .server import Server
+
+_NEXT = {
+    "canary": "The challenger passed. `rolecast serve` promotes it after its canary.",
+    "awaiting_approval": "The challenger awaits approval: `rolecast promote` gives it.",
+}
+
+
+def select(
+    agent: Annotated[str | None, typer.Argument(help="Needed if the config has several agents.")] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Search an agent's eval set now, and wait for the result. This spends money and runs the agent's tools.
+
+    A gateway that runs on the same database does the work. If there is none, one is started for the search.
+    """
+    from ..controller import orders
+    from ..controller.configuration import prepare
+    from ..controller.ledger import change_state
+    from ..controller.views import agent_view
+    from ..store.plans import load_events
+    from .server import Server
+
+    configuration = prepare(config)
+    settings = configuration.settings
+    name = one_agent(agent, settings.agents)
+    server = Server(configuration, "127.0.0.1", 0, only=name)
+    seen = max((event.id for event in load_events(server.database, name, last=1)), default=0)
+    change_state(server.database, settings, name, time.time(), orders.reselect)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        findings = _follow(server, name, seen, thread)
+    finally:
+        server.should_exit = True
+        thread.join()
+    view = agent_view(server.database, settings, name)
+    if as_json:
+        print_json(view | {"best": findings["best"], "findings": findings})
+    else:
+        print(f"\n{headline(view)}\n\n{_NEXT.get(view['phase'], '')}".rstrip())
+    if findings["best"] is None:
+        raise typer.Exit(1)
+
+
+def _follow(server: "Server", name: str, seen: int, thread: threading.Thread) -> dict[str, Any]:
+    """Prints events as they happen, and returns the detail of the one that ends the search."""
+    from rich.console import Console
+
+    from ..controller.views import agent_view
+    from ..store.plans import load_events
+
+    findings = None
+    with Console(stderr=True).status("Starting") as spinner:
+        while thread.is_alive():
+            view = agent_view(server.database, server.gateway.settings, name)
+            for event in load_events(server.database, name, after=seen):
+                seen = event.id
+                findings = event.detail if event.kind == "search_finished" else findings
+                print(printable(event.detail["message"]), file=sys.stderr)
+            if view["phase"] != "searching":
+                break
+            spinner.update(progress(view["search"]) if view["search"] else "Starting")
+            time.sleep(0.3)
+    if findings is None:
+        raise InputError("The search was stopped before its end. Its trials are kept: run this again to go on.")
+    return findings

@@ -1,0 +1,72 @@
+"""`rolecast status`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from .options import DEFAULT_CONFIG, ConfigOption, JsonOption, one_agent, print_json, printable
+
+_EVENTS_SHOWN = 5
+
+
+def status(
+    agent: Annotated[str | None, typer.Argument(help="Unset, every agent.")] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    as_json: JsonOption = False,
+) -> None:
+    """Show champions, live results and the latest decisions. Reads the database, so no gateway need run."""
+    from ..config.load import load
+    from ..controller.views import agent_view, event_view
+    from ..store.plans import load_events
+    from ..store.schema import open_database
+
+    settings = load(config)
+    names = [one_agent(agent, settings.agents)] if agent else list(settings.agents)
+    database = open_database(settings.database)
+    views = {name: agent_view(database, settings, name) for name in names}
+    if as_json:
+        print_json(views[agent] if agent else views)
+        return
+    for name, view in views.items():
+        _show(view, [event_view(event) for event in load_events(database, name, last=_EVENTS_SHOWN)])
+
+
+def headline(view: dict[str, Any]) -> str:
+    from ..config.settings import combo_label
+
+    lines = [f"{view['agent']}: {view['phase'].replace('_', ' ')}", f"  champion    {combo_label(view['champion'])}"]
+    if view["configured_champion"]:
+        lines.append(f"              (`champion:` in the config says {combo_label(view['configured_champion'])})")
+    if view["challenger"]:
+        lines.append(f"  challenger  {combo_label(view['challenger'])}")
+    if search := view["search"]:
+        lines.append(f"  search      {progress(search)}")
+    if view["problem"]:
+        lines.append(f"  problem     {printable(view['problem'])}")
+    return "\n".join([*lines, f"  eval spend  ${view['eval_spent_usd']:.4f}"])
+
+
+def progress(search: dict[str, Any]) -> str:
+    return f"{search['trials']} trials, ${search['spent_usd']:.4f} of ${search['budget_usd']:g}"
+
+
+def _show(view: dict[str, Any], events: list[dict[str, Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from ..config.settings import combo_label
+
+    print(headline(view), end="\n\n")
+    if view["combos"]:
+        figures = (Column(title, justify="right") for title in ("sessions", "scored", "score", "$/session", "latency"))
+        table = Table(Column("live traffic", overflow="fold"), *figures, box=None, padding=(0, 0, 0, 2))
+        for row in view["combos"]:
+            score = "-" if row["score"] is None else f"{row['score']:.1%}"
+            cost, latency = f"{row['cost_usd']:.6f}", f"{row['latency_s']:.2f} s"
+            table.add_row(combo_label(row["combo"]), str(row["sessions"]), str(row["scored"]), score, cost, latency)
+        Console(markup=False, highlight=False, emoji=False).print(table)
+    else:
+        print("  No live session yet. Calls count when they carry an X-Session-Id header.")
+    print()
+    for event in events:
+        print(f"  {event['at'][:19].replace('T', ' ')} UTC  {printable(event['detail']['message'])}")

@@ -1,0 +1,79 @@
+"""`rolecast promote`, `rollback`, `reject`, `freeze` and `unfreeze`. Running gateways follow within a second."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..config.errors import InputError
+from .options import DEFAULT_CONFIG, ConfigOption, one_agent
+from .status import headline
+
+if TYPE_CHECKING:
+    from ..controller.state import Turn
+
+AgentArgument = Annotated[str | None, typer.Argument(help="Needed if the config has several agents.")]
+
+
+def promote(
+    agent: AgentArgument = None,
+    combo: Annotated[
+        str | None, typer.Option(help="Such as planner=small,solver=large. Unset, the challenger.")
+    ] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Approve the challenger, or make any combo the champion."""
+    from ..controller import orders
+
+    pairs = [part.partition("=") for part in combo.split(",")] if combo else []
+    if not all(model for _, _, model in pairs):
+        raise InputError("Write --combo as ROLE=MODEL,ROLE=MODEL.")
+    chosen = {role.strip(): model.strip() for role, _, model in pairs}
+    _order(config, agent, lambda turn: orders.promote(turn, chosen or None))
+
+
+def rollback(
+    agent: AgentArgument = None,
+    evict: Annotated[bool, typer.Option("--evict", help="Move the champion's open sessions too.")] = False,
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Bring back the previous champion. The present one is not promoted again automatically."""
+    from ..controller import orders
+
+    _order(config, agent, lambda turn: orders.rollback(turn, evict))
+
+
+def reject(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Drop the challenger. It is not proposed again until its models or the agent's version change."""
+    from ..controller import orders
+
+    _order(config, agent, orders.reject)
+
+
+def freeze(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Give every new session the champion, and pause searches."""
+    from ..controller import orders
+
+    _order(config, agent, orders.freeze)
+
+
+def unfreeze(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Let the loop go on."""
+    from ..controller import orders
+
+    _order(config, agent, orders.unfreeze)
+
+
+def _order(config: Path, agent: str | None, decide: Callable[["Turn"], None]) -> None:
+    from ..config.load import load
+    from ..controller.ledger import change_state
+    from ..controller.views import agent_view
+    from ..store.schema import open_database
+
+    settings = load(config)
+    name = one_agent(agent, settings.agents)
+    database = open_database(settings.database)
+    change_state(database, settings, name, time.time(), decide)
+    print(headline(agent_view(database, settings, name)))
