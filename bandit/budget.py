@@ -27,20 +27,20 @@ class Batch:
     def offer(self, view: View, at: int, item: int) -> bool:
         """Add the trial of the view's arm `at` on the item, if the budget allows it."""
         arm = view.arms[at]
-        likely, reserve = self._cost_bounds(view, at)
+        outlier, reserve = self._cost_bounds(view, at)
         alone = not self._evidence.in_flight
         if self._budget is None:
             if not (alone or self._beliefs.trials):
                 return False
         else:
             left = self._budget - self._evidence.spent_usd - self._held
-            if reserve is None or likely is None:
+            if reserve is None or outlier is None:
                 if self._blind or left <= 0:
                     return False
-            elif alone and self._evidence.spent_usd + likely <= self._budget:
+            elif alone and self._evidence.spent_usd + outlier <= self._budget:
                 # Caution must not strand the end of the budget: it is spent one trial at a time.
-                reserve = min(reserve, max(left, likely))
-            elif reserve > left or self._blind or self._new_model_in_flight(arm):
+                reserve = min(reserve, max(left, outlier))
+            elif max(reserve, outlier) > left or self._blind or self._new_model_in_flight(arm):
                 return False
         self._evidence.start(arm, item, reserve)
         self._held += reserve or 0.0
@@ -54,7 +54,7 @@ class Batch:
         return any(model in self._flying and not self._beliefs.costs.has_seen(*model) for model in enumerate(arm))
 
     def _cost_bounds(self, view: View, at: int) -> tuple[float | None, float | None]:
-        """The dearest trial that experience suggests, and a cautious reserve above that."""
+        """What an outlier would cost, for which there must always be room, and the trial's reserve."""
         costs, model = view.costs, self._beliefs.costs
         dearest = self._evidence.dearest.get(view.arms[at])
         if not costs.known[at]:
@@ -62,6 +62,7 @@ class Batch:
         mean = float(costs.mean[at])
         if dearest is None:
             dearest = self._cheapest if mean else 0.0
-        likely = max(dearest, mean * model.peak)
+        # The next record may well beat the last one, unless costs have never varied.
+        outlier = max(dearest, mean * model.peak) * min(model.peak, 2.0)
         cautious = mean * float(np.exp(MEAN_CAUTION * costs.log_sd[at])) * (1 + TRIAL_CAUTION * model.spread)
-        return likely, max(likely, cautious)
+        return outlier, max(dearest, cautious)

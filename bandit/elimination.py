@@ -9,15 +9,19 @@ from collections import Counter
 
 import numpy as np
 
-from .beliefs import Beliefs, View
+from .beliefs import MOST_ARMS, Beliefs, View
 from .budget import Batch
 from .outages import Outages
 from .selector import Problem
-from .space import Arm, Floats
+from .space import Arm, Flags, Floats, Ints
 from .worth import Worth
 
 # A trial of typical cost must be expected to add this much to the utility of the final choice.
-LEAST_GAIN = 6e-6
+# What dropped arms might have gained adds up, so the bar falls slowly with their number.
+LEAST_GAIN = 1e-5
+LEAST_GAIN_POWER = -0.2
+# Any new evidence shifts the estimates a little. That alone must not reopen an arm of an earlier search.
+REOPEN = 2.0
 # Every trial takes time, so even a free one counts as this share of a typical one.
 OVERHEAD = 0.05
 # An arm's cost counts less towards the typical cost as the objective takes more than this off its score.
@@ -30,12 +34,17 @@ BATCH_GROWTH = 0.08
 LEAST_STEP = 2
 # In a space larger than this, each step weighs only this many promising arms.
 POOL = 256
+# An arm's first trials go to items that have fewer scores than a crowd.
+SPREAD_TRIALS = 8
+CROWD = 12
 
 
 class SharedElimination:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._sample = problem.space.sample(POOL, problem.rng)
+        self._least_gain = LEAST_GAIN * min(problem.space.size, MOST_ARMS) ** LEAST_GAIN_POWER
+        self._asked: set[Arm] = set()
         self._rank = problem.rng.permutation(problem.evidence.item_count)
 
     def fill(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
@@ -44,24 +53,32 @@ class SharedElimination:
         room = np.array([0 if outages.given_up(arm) else evidence.open_count(arm) for arm in view.arms])
         rate = self._rates(view, beliefs, room)
         if not beliefs.trials:
-            rate = (room > 0) * (1 + 1 / (1 + view.costs.mean))
-            rate *= [1 / (1 + len(evidence.taken.get(arm, ()))) + 1 for arm in view.arms]
+            # Probe the cheapest arm, and after an unmeasured probe the one whose models have failed least.
+            tried = Counter(
+                model for arm, items in evidence.taken.items() for model in list(enumerate(arm)) * len(items)
+            )
+            failures = np.array([sum(tried[model] for model in enumerate(arm)) for arm in view.arms])
+            rate = (room > 0) * (1 + 1 / (1 + failures + view.costs.mean / (1 + view.costs.mean)))
+        rate[(view.trials > 0) & np.array([arm not in self._asked for arm in view.arms])] /= REOPEN
         racing = [at for at in np.argsort(-rate, kind="stable").tolist() if rate[at] >= 1]
         if not racing:
             return False
         for at in racing:
             room[at] = min(room[at], outages.patience(view.arms[at]) or room[at])
         self._deal(batch, view, beliefs, racing, rate, room)
+        self._asked.update(arm for arm, _, _ in batch.trials)
         return True
 
-    def _rates(self, view: View, beliefs: Beliefs, room: np.ndarray) -> Floats:
+    def _rates(self, view: View, beliefs: Beliefs, room: Ints) -> Floats:
         """Each arm's gain per dollar over its best number of further trials, as a multiple of the least."""
         evidence = self._problem.evidence
         flying = Counter(arm for arm, _ in evidence.in_flight)
         pending = np.array([flying[arm] for arm in view.arms], dtype=float)
         worth = Worth(view, self._problem.objective, evidence.item_count)
         typical = self._typical_cost(beliefs)
-        effort = LEAST_GAIN * (view.costs.mean / typical + OVERHEAD if typical else np.full(len(room), 1 + OVERHEAD))
+        effort = self._least_gain * (
+            view.costs.mean / typical + OVERHEAD if typical else np.full(len(room), 1 + OVERHEAD)
+        )
         leader, level = worth.leader, view.trials + pending
         promised = worth.alone(pending) if flying else 0.0
         rate = np.zeros(len(room))
@@ -121,14 +138,11 @@ class SharedElimination:
             tops = [arm for arm in sorted(promise, key=promise.__getitem__, reverse=True) if arm not in climbed][:4]
             climbed.update(tops)
             fresh = [near for arm in tops for near in space.neighbours(arm, POOL // 8, rng)]
-        leader = beliefs.measured.choice(objective)
-        leaders = [] if leader is None else [beliefs.measured.arms[leader]]
+        leaders = [] if beliefs.choice is None else [beliefs.choice]
         best = sorted(promise, key=promise.__getitem__, reverse=True)[: POOL - len(explorers)]
         return list(dict.fromkeys([*leaders, cheapest, *best, *explorers]))
 
-    def _deal(
-        self, batch: Batch, view: View, beliefs: Beliefs, racing: list[int], rate: Floats, room: np.ndarray
-    ) -> None:
+    def _deal(self, batch: Batch, view: View, beliefs: Beliefs, racing: list[int], rate: Floats, room: Ints) -> None:
         """Give the best-rated arms a step of trials each, and more if the batch would be too narrow."""
         wanted = max(batch.width, BATCH_GROWTH * beliefs.crowd.sum())
         crowd = beliefs.crowd.astype(float)
@@ -156,7 +170,7 @@ class SharedElimination:
                 return
             racing, wanted = going, batch.width
 
-    def _items(self, view: View, at: int, crowd: Floats, missed: np.ndarray) -> np.ndarray:
+    def _items(self, view: View, at: int, crowd: Floats, missed: Flags) -> Ints:
         """The arm's open items, in the order to run them.
 
         All arms follow one random order, so that they are compared on the same items. But an arm's first few
@@ -169,7 +183,3 @@ class SharedElimination:
         order += 1e9 * (missed & (crowd == 0))
         order[list(taken)] = np.inf
         return np.argsort(order)[: len(order) - len(taken)]
-
-
-SPREAD_TRIALS = 8
-CROWD = 12

@@ -1,4 +1,4 @@
-"""The one piece of linear algebra that the models share."""
+"""The linear algebra that the models share."""
 
 import numpy as np
 from scipy.linalg import lapack
@@ -17,3 +17,8 @@ def inverse(matrix: Floats) -> Floats:
     result = lower + lower.T
     result.flat[:: len(result) + 1] /= 2
     return result
+
+
+def of_difference(covariance: Floats, at: int) -> Floats:
+    """The variance of each variable less the one at `at`."""
+    return np.maximum(np.diag(covariance) + covariance[at, at] - 2 * covariance[at], 0.0)

@@ -24,9 +24,11 @@ PRIOR_WEIGHT = 3.0
 LEVEL_SD = 0.3
 FIT_STEPS = 4
 # A few arms are far from what their models suggest. A Gaussian alone would never look for them.
-SURPRISE_SD = 0.15
-SURPRISE_SHARE = 0.05
-MOST_SURPRISES = 4
+SURPRISE_SD = 0.18
+SURPRISE_SHARE = 0.12
+MOST_SURPRISES = 10
+# Wider than a Gaussian's 1.96, because the variances are themselves estimates and scores are far from Gaussian.
+INTERVAL_SDS = 2.4
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Scores:
 
     def interval(self) -> tuple[Floats, Floats]:
         """95% credible bounds."""
-        reach = 1.96 * np.sqrt(self.variance)
+        reach = INTERVAL_SDS * np.sqrt(self.variance)
         return np.maximum(self.mean - reach, self.least), np.minimum(self.mean + reach, self.most)
 
 

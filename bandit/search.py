@@ -90,9 +90,8 @@ class Search:
     def best(self) -> dict[str, str] | None:
         """The objective's choice among the measured combos. None if there is none that meets the constraints."""
         with _one_thread():
-            view = self._beliefs().measured
-        at = view.choice(self._objective)
-        return None if at is None else self._space.combo(view.arms[at])
+            arm = self._beliefs().choice
+        return None if arm is None else self._space.combo(arm)
 
     def ask(self) -> list[Trial]:
         """Trials that may run in parallel. Empty when the search is done, or must hear from those in flight."""
@@ -147,7 +146,7 @@ class Search:
 
     def _beliefs(self) -> Beliefs:
         if self._fitted is None:
-            self._fitted = Beliefs(self._space, self._evidence)
+            self._fitted = Beliefs(self._space, self._evidence, self._objective)
         return self._fitted
 
     def _estimates(self, view: View) -> list[Estimate]:

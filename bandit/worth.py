@@ -9,7 +9,8 @@ from scipy.special import ndtr
 
 from .amounts import Amounts
 from .beliefs import View
-from .objective import Objective
+from .linear import of_difference
+from .objective import ROUNDING, Objective
 from .space import Floats
 
 # The loss, in score, of choosing an arm that turns out to break a constraint.
@@ -75,8 +76,8 @@ class Worth:
         """
         scores = self._view.scores
         compared = np.minimum(self._view.trials, self._view.trials[leader])
-        variance = _of_difference(scores.covariance, leader)
-        total = variance + self._reading_error(_of_difference(scores.unexplained, leader), compared, trials)
+        variance = of_difference(scores.covariance, leader)
+        total = variance + self._reading_error(of_difference(scores.unexplained, leader), compared, trials)
         gain = self._rival * expected_gain(self.gap, variance / np.sqrt(total)) + self._surprise(variance, total)
         return gain * (trials > 0)
 
@@ -87,7 +88,7 @@ class Worth:
         return np.maximum(error, 0.0) + TINY
 
     def _surprise(self, covariance: Floats, variance: Floats) -> Floats:
-        """The gain from the chance that each arm is a surprise, given a reading's variance and its bearing on the gap."""
+        """The gain from the chance that each arm is a surprise, given how a reading varies, and covaries with the gap."""
         scores = self._view.scores
         chance, extra = scores.surprise_chance, scores.surprise_variance
         gap = self.gap - (1 - chance) * scores.surprise_shift
@@ -98,8 +99,10 @@ class Worth:
         view, objective = self._view, self._objective
         variance = np.zeros(len(trials))
         for of, weight in ((view.costs, objective.cost_weight), (view.latencies, objective.latency_weight)):
-            # The fall that would help an arm is less than its whole amount, however unsure that is.
-            sd = weight * of.mean * of.known * -np.expm1(-2 * of.log_sd) / 2
+            # Amounts are unsure in logs: take the slope between the amount and the one that would close the gap.
+            penalty = weight * of.mean * of.known + TINY
+            fall = np.clip(self.gap / penalty, 1e-6, 1 - 1e-6)
+            sd = of.log_sd * penalty * fall / -np.log1p(-fall)
             variance += sd**2 * trials / (trials + of.count + TINY)
         return np.sqrt(variance)
 
@@ -107,9 +110,5 @@ class Worth:
 def _chance_within(amounts: Amounts, limit: float | None) -> Floats:
     if limit is None:
         return np.ones(len(amounts.mean))
-    room = np.log((limit * (1 + 1e-9) + TINY) / (amounts.mean + TINY))
+    room = np.log((limit * (1 + ROUNDING) + TINY) / (amounts.mean + TINY))
     return np.where(amounts.known, ndtr(room / np.maximum(amounts.log_sd, TINY)), 1.0)
-
-
-def _of_difference(covariance: Floats, leader: int) -> Floats:
-    return np.maximum(np.diag(covariance) + covariance[leader, leader] - 2 * covariance[leader], 0.0)
