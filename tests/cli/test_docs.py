@@ -1,0 +1,34 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from rolecast.config.load import load
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_references_match_the_code():
+    assert subprocess.run([sys.executable, ROOT / "docs/generate.py", "--check"]).returncode == 0
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/configuration.md"])
+def test_the_example_config_loads(page, tmp_path):
+    (tmp_path / "rolecast.yaml").write_text(re.search(r"```yaml\n(.*?)```", (ROOT / page).read_text(), re.S)[1])
+    assert "research" in load(tmp_path / "rolecast.yaml").agents
+
+
+def test_links_lead_to_files():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_wheel_lists_every_package():
+    folders = {init.parent.relative_to(ROOT) for init in ROOT.glob("[a-z]*/**/__init__.py")}
+    source = {".".join(("rolecast", *folder.parts)) for folder in folders if folder.parts[0] not in ("tests", "build")}
+    assert source == set(tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"])

@@ -1,0 +1,44 @@
+import uuid
+
+import pytest
+
+from support.gateway import Gateway, config_for
+from support.programs import postgres_server
+from support.provider import Provider
+
+
+@pytest.fixture
+def provider():
+    server = Provider()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def make_gateway(tmp_path, provider):
+    """Gives gateways that are configured but not started. None may log a traceback."""
+    made = []
+
+    def make(folder=tmp_path, environment=None, **agent):
+        folder.mkdir(exist_ok=True)
+        made.append(Gateway(folder, config_for(provider, **agent), **environment or {}))
+        return made[-1]
+
+    yield make
+    for gateway in made:
+        gateway.stop()
+    for gateway in made:
+        assert not gateway.process or "Traceback" not in gateway.log, gateway.log
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as create:
+        yield lambda: create(f"test_{uuid.uuid4().hex}")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/rolecast.db"
+    return request.getfixturevalue("postgres")()

@@ -1,0 +1,151 @@
+import signal
+import time
+
+from support.gateway import LARGE_LARGE, SMALL_LARGE, wait_for, write_items
+
+
+def test_a_search_promotes_the_better_combo_and_says_why(evaluated, team, database_url):
+    gateway = evaluated()
+    gateway.config["database"] = database_url
+    gateway.save()
+    gateway.start()
+    assert gateway.combo("early") == LARGE_LARGE
+
+    promoted = gateway.event("promoted")
+
+    assert (promoted["combo"], promoted["previous"]) == (SMALL_LARGE, LARGE_LARGE)
+    comparison = promoted["comparison"]
+    assert (comparison["items"], comparison["challenger"]["score"], comparison["champion"]["score"]) == (30, 0.9, 0.2)
+    assert 0 < comparison["lower_bound"] < comparison["gain"]
+    assert "90.0%" in promoted["message"]
+    assert (gateway.combo("early"), gateway.combo("late")) == (LARGE_LARGE, SMALL_LARGE)
+    assert len(team.solved) == len(set(team.solved))
+    status = gateway.status()
+    billed = sum(0.006 if model == "large" else 0.0006 for cell in team.solved for model in cell[:2])
+    assert (status["phase"], round(status["eval_spent_usd"] - billed, 9)) == ("steady", 0)
+    assert sum(row["sessions"] for row in status["combos"]) == 2
+
+
+def test_a_new_model_and_a_price_cut_are_acted_on_without_a_restart(evaluated, team):
+    gateway = evaluated(objective={"cost_weight": 5}).start()
+    gateway.event("promoted")
+
+    team.skill["small", "newcomer"] = 9
+    gateway.config["models"]["newcomer"] = {"provider": "mock", "price": {"input": 6, "output": 30}}
+    gateway.agent["roles"]["solver"].append("newcomer")
+    gateway.save()
+    assert gateway.event("search_finished", 2)["reused"] >= 60
+    assert gateway.event("model_added")["model"] == "newcomer"
+    assert any(solver == "newcomer" for _, solver, _ in team.solved)
+    assert gateway.status()["champion"] == SMALL_LARGE
+
+    gateway.call("billed-before")
+    gateway.config["models"]["large"]["price"] = {"input": 60, "output": 300}
+    gateway.config["models"]["newcomer"]["price"] = {"input": 0.1, "output": 0.1}
+    gateway.save()
+    assert gateway.event("promoted", 2)["combo"] == {"planner": "small", "solver": "newcomer"}
+    assert {event["model"] for event in gateway.events("price_changed")} == {"large", "newcomer"}
+    assert gateway.session("billed-before")["cost_usd"] == 0.006
+    assert len(team.solved) == len(set(team.solved))
+
+
+def test_only_what_a_change_touches_is_run_again(evaluated, team, tmp_path):
+    gateway = evaluated(items=10, roles={"planner": ["large", "small"], "solver": ["large"]}).start()
+    gateway.event("search_finished")
+
+    def after_reload(search):
+        team.solved.clear()
+        gateway.reload().raise_for_status()
+        return gateway.event("search_finished", search)
+
+    gateway.config["models"]["small"]["params"] = {"reasoning_effort": "low"}
+    after_reload(2)
+    assert {planner for planner, _, _ in team.solved} == {"small"}
+
+    paid = set(team.solved)
+    write_items(tmp_path, 10, answer="another answer")
+    assert after_reload(3)["estimate"]["score"] < 0.1
+    assert not paid & set(team.solved)
+
+    gateway.agent["version"] = "2"
+    assert after_reload(4)["reused"] == 0
+
+    assert gateway.order("reselect", discard_since="2020-01-01T00:00:00Z").status_code == 200
+    assert gateway.event("search_finished", 5)["reused"] == 0
+
+
+def test_a_killed_gateway_resumes_its_search(evaluated, team):
+    team.delay = 0.05
+    gateway = evaluated(eval={"concurrency": 2}).start()
+    wait_for(lambda: len(team.solved) >= 12)
+
+    gateway.restart(signal.SIGKILL)
+
+    assert gateway.event("promoted")["comparison"]["challenger"]["score"] == 0.9
+    assert len(team.solved) - len(set(team.solved)) <= 2  # Only trials that were running at the kill.
+    assert [len(gateway.events(kind)) for kind in ("search_started", "promoted")] == [1, 1]
+    paid = len(team.solved)
+    gateway.restart()
+    time.sleep(1)
+    assert (len(team.solved), gateway.status()["phase"]) == (paid, "steady")
+
+
+def test_a_canary_serves_its_sessions_before_the_promotion(evaluated):
+    gateway = evaluated(guard={"sessions": 8}, explore=0.5).start()
+    gateway.event("canary_started")
+    assert (gateway.status()["phase"], gateway.status()["challenger"]) == ("canary", SMALL_LARGE)
+
+    canaries = 0
+    for n in range(200):
+        assert not gateway.events("promoted")
+        canaries += gateway.call(f"s{n}").headers["x-rolecast-reason"] == "canary"
+        if canaries == 8:
+            break
+
+    assert gateway.event("promoted")["canary"]["sessions"] == 8
+
+
+def test_a_canary_that_does_harm_is_rejected_and_not_proposed_again(evaluated):
+    gateway = evaluated(guard={"sessions": 20}, explore=0.5).start()
+    gateway.event("canary_started")
+
+    for n in range(80):
+        gateway.feedback(f"s{n}", float(gateway.combo(f"s{n}") == LARGE_LARGE))
+
+    assert "did worse" in gateway.event("rejected")["message"]
+    gateway.order("reselect")
+    assert gateway.event("search_finished", 2)["best"] != SMALL_LARGE
+    assert gateway.status()["champion"] == LARGE_LARGE
+
+
+def test_a_canary_without_traffic_awaits_approval(evaluated):
+    gateway = evaluated(guard={"sessions": 5, "timeout": "500ms"}).start()
+
+    assert "guard.timeout" in gateway.event("awaiting_approval")["message"]
+    assert gateway.order("promote").json()["champion"] == SMALL_LARGE
+
+
+def test_a_combo_that_was_rolled_back_is_not_promoted_again(evaluated):
+    gateway = evaluated().start()
+    gateway.event("promoted")
+
+    gateway.order("rollback").raise_for_status()
+    gateway.order("reselect").raise_for_status()
+
+    assert gateway.event("search_finished", 2)["best"] != SMALL_LARGE
+    assert gateway.status()["champion"] != SMALL_LARGE
+
+
+def test_hold_and_freeze_stop_evals(evaluated, team):
+    gateway = evaluated(hold={"planner": "small", "solver": "small"}).start()
+    assert gateway.combo("held") == gateway.status()["champion"] == gateway.agent["hold"]
+    assert gateway.order("promote", combo=SMALL_LARGE).status_code == gateway.order("reselect").status_code == 409
+
+    gateway.order("freeze")
+    del gateway.agent["hold"]
+    gateway.reload()
+    time.sleep(1.5)
+    assert (gateway.status()["phase"], team.solved) == ("frozen", [])
+
+    gateway.order("unfreeze")
+    assert gateway.event("promoted")["combo"] == SMALL_LARGE
