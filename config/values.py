@@ -19,7 +19,7 @@ def _number(value: Any) -> Any:
     return value
 
 
-def _duration(value: Any) -> Any:
+def as_seconds(value: Any) -> Any:
     if not isinstance(value, str):
         return _number(value)
     match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)?", value.strip())
@@ -77,8 +77,8 @@ def _variable_name(value: str) -> str:
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_number)]
 Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_number)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
-Duration = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_duration)]
-Period = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_duration)]
+Duration = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(as_seconds)]
+Period = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(as_seconds)]
 Text = Annotated[str, Field(min_length=1)]
 Expanded = Annotated[str, AfterValidator(_expand)]
 Url = Annotated[Expanded, AfterValidator(_url)]
