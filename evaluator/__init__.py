@@ -1,0 +1,1 @@
+"""Eval sets, scorers, the judge, and running an agent on an item."""
