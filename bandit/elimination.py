@@ -18,10 +18,10 @@ from .worth import Worth
 
 # A trial of typical cost must be expected to add this much to the utility of the final choice.
 # What dropped arms might have gained adds up, so the bar falls slowly with their number.
-LEAST_GAIN = 1e-5
+LEAST_GAIN = 1.1e-5
 LEAST_GAIN_POWER = -0.2
 # Any new evidence shifts the estimates a little. That alone must not reopen an arm of an earlier search.
-REOPEN = 2.0
+REOPEN = 3.0
 # Every trial takes time, so even a free one counts as this share of a typical one.
 OVERHEAD = 0.05
 # An arm's cost counts less towards the typical cost as the objective takes more than this off its score.

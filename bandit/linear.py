@@ -12,7 +12,7 @@ def inverse(matrix: Floats) -> Floats:
         return matrix
     factor, failed = lapack.dpotrf(matrix, lower=True)  # pyright: ignore[reportAttributeAccessIssue]
     if failed:
-        return np.linalg.pinv(matrix, hermitian=True)
+        return np.linalg.pinv(matrix, hermitian=True).astype(np.float64)
     lower, _ = lapack.dpotri(factor, lower=True, overwrite_c=True)  # pyright: ignore[reportAttributeAccessIssue]
     result = lower + lower.T
     result.flat[:: len(result) + 1] /= 2

@@ -24,7 +24,7 @@ PRIOR_WEIGHT = 3.0
 LEVEL_SD = 0.3
 FIT_STEPS = 4
 # A few arms are far from what their models suggest. A Gaussian alone would never look for them.
-SURPRISE_SD = 0.18
+SURPRISE_SD = 0.22
 SURPRISE_SHARE = 0.12
 MOST_SURPRISES = 10
 # Wider than a Gaussian's 1.96, because the variances are themselves estimates and scores are far from Gaussian.

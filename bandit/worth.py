@@ -15,6 +15,8 @@ from .space import Floats
 
 # The loss, in score, of choosing an arm that turns out to break a constraint.
 BREACH = 0.1
+# In logs of the ratio of costs; a free arm would otherwise save without bound.
+MOST_SAVING = 4.0
 TINY = 1e-12
 
 
@@ -44,6 +46,9 @@ class Worth:
                 dearer = view.costs.mean > view.costs.mean[leader]
                 self.gap = np.where(cheaper, top - objective.tolerance - scores.mean, self.gap)
                 self.gap += objective.tolerance * dearer
+                # Missing a cheaper arm that is good enough loses more the more it would have saved.
+                saving = np.log((view.costs.mean[leader] + TINY) / (view.costs.mean + TINY))
+                self._rival *= 1 + np.clip(saving, 0.0, MOST_SAVING)
             if objective.min_score is not None:
                 self.gap = np.maximum(self.gap, objective.min_score - scores.mean)
             self._moves = scores.covariance - scores.covariance[leader]
@@ -88,7 +93,7 @@ class Worth:
         return np.maximum(error, 0.0) + TINY
 
     def _surprise(self, covariance: Floats, variance: Floats) -> Floats:
-        """The gain from the chance that each arm is a surprise, given how a reading varies, and covaries with the gap."""
+        """The gain if each arm is a surprise, from a reading's variance and its covariance with the gap."""
         scores = self._view.scores
         chance, extra = scores.surprise_chance, scores.surprise_variance
         gap = self.gap - (1 - chance) * scores.surprise_shift
