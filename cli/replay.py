@@ -1,6 +1,5 @@
 """`rolecast replay`."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..config.errors import InputError
+from .options import JsonOption, print_json
 
 
 def replay(
@@ -21,7 +21,7 @@ def replay(
     ] = None,
     budget: Annotated[float | None, typer.Option(min=0, help="The most dollars that the search may spend.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same search.")] = 0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Search a table of recorded results as if paying for each cell, and compare the choice with the true best."""
     from ..evaluator.replay import replay as search_table
@@ -43,7 +43,7 @@ def replay(
         fix = "Raise --budget." if result.stop_reason == "budget" else "Record more of the table's cells."
         raise InputError(f"the search ended before it had measured any combo. {fix}")
     if as_json:
-        typer.echo(json.dumps(asdict(result), indent=2))
+        print_json(asdict(result))
         return
     typer.echo(f"{'':<10} {'score':>7} {'$/session':>10} {'utility':>8}  on the whole table")
     for label, one in (("Chosen", result.chosen), ("True best", result.best)):

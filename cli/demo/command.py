@@ -9,31 +9,26 @@ import typer
 
 from ...config.errors import InputError
 
-_TABLES = "With a result table"
-
 
 def demo(
     stay: Annotated[bool, typer.Option("--stay", help="Keep the gateway running afterwards, until Ctrl-C.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port. 0 takes a free one.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON, and progress to stderr.")] = False,
-    table: Annotated[
-        Path | None, typer.Option(help="Play back this result table as the provider.", rich_help_panel=_TABLES)
-    ] = None,
-    prices: Annotated[Path | None, typer.Option(help="The table's price list.", rich_help_panel=_TABLES)] = None,
+    table: Annotated[Path | None, typer.Option(help="Play back this result table as the provider.")] = None,
+    prices: Annotated[Path | None, typer.Option(help="The table's price list.")] = None,
     cost_weight: Annotated[
         float | None,
-        typer.Option(min=0, show_default="5", help="Score given up per dollar a session.", rich_help_panel=_TABLES),
+        typer.Option(min=0, show_default="5", help="With --table: score given up per dollar a session."),
     ] = None,
     budget: Annotated[
         float | None,
-        typer.Option(min=0, show_default="10", help="The most that the search may spend.", rich_help_panel=_TABLES),
+        typer.Option(min=0, show_default="10", help="With --table: the most that the search may spend."),
     ] = None,
     champion: Annotated[
         str | None,
         typer.Option(
             show_default="the dearest model in every role",
-            help="The first champion: a model, or role=model,role=model.",
-            rich_help_panel=_TABLES,
+            help="With --table: the first champion, as a model, or role=model,role=model.",
         ),
     ] = None,
 ) -> None:

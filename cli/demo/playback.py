@@ -97,10 +97,11 @@ async def play_table(
     stage.say(_line("Promoted" if promoted else "Kept", end))
     if status["challenger"] and (waiting := table.mean(status["challenger"])):
         stage.say(_line("Unproven", waiting))
-    stage.say(_line("Best possible", best))
+    stage.say(_line("Best utility", best))
     whole = sum(mean.cost_usd * mean.items for mean in means)
+    trials = sum(event["detail"]["trials"] for event in stage.events if event["kind"] == "search_finished")
     stage.say(
-        f"Evaluation: ${status['eval_spent_usd']:.2f} of ${budget_usd:.2f}, in {player.trials:,} trials. "
+        f"Evaluation: ${status['eval_spent_usd']:.2f} of ${budget_usd:.2f}, in {trials:,} trials. "
         f"Every cell would cost ${whole:.2f}."
     )
     return {
@@ -109,7 +110,7 @@ async def play_table(
         "champion": asdict(end),
         "best": asdict(best),
         "eval_spent_usd": status["eval_spent_usd"],
-        "trials": player.trials,
+        "trials": trials,
         "status": status,
         "events": stage.events,
     }
@@ -130,7 +131,7 @@ async def _decision(stage: Stage, player: _Player) -> Json:
             raise stage.failure(f"No trial ran for {_STALL_S} s, and the phase is still '{status['phase']}'.")
         if now - shown > _PROGRESS_S:
             shown = now
-            stage.say(f"{'':9}{trials:,} trials so far, ${status['eval_spent_usd']:.2f}")
+            stage.say(f"{'':9}{trials:,} runs of the agent so far, ${status['eval_spent_usd']:.2f}")
         await asyncio.sleep(0.5)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 import openai
 import servers
-from agent import capital
+from agent import PROMPTS, capital
 from ruamel.yaml import YAML
 
 HERE = Path(__file__).resolve().parent
@@ -49,8 +49,8 @@ def main() -> None:
         status = await_decision(api)
         live_session(api, "after")
         if status["challenger"]:
-            print(f"\nAhead but unproven, and awaiting approval: {describe(status['challenger'])}")
-        print(f"\nChampion: {describe(status['champion'])}")
+            print(f"Ahead but unproven, and awaiting approval: {describe(status['challenger'])}")
+        print(f"Champion: {describe(status['champion'])}")
 
 
 def live_session(api: httpx.Client, session: str) -> None:
@@ -98,7 +98,7 @@ def get(api: httpx.Client, path: str) -> Any:
 
 
 def describe(combo: dict[str, str]) -> str:
-    return ", ".join(f"{role}={model}" for role, model in combo.items())
+    return ", ".join(f"{role}={combo[role]}" for role in PROMPTS)
 
 
 if __name__ == "__main__":
