@@ -37,15 +37,20 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-        advice = (
-            "Indent with spaces, not tabs."
-            if "'\\t'" in str(error.problem)
-            else ("Check the indentation, brackets and quotes there.")
-        )
+        advice = _advice(str(error.problem), text)
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
         raise ConfigError(path, [Problem((), f"not valid YAML: {error.problem}{opened}. {advice}", line)]) from None
     except (YAMLError, RecursionError, TypeError) as error:
         raise ConfigError(path, [Problem((), f"not valid YAML: {str(error).splitlines()[0]}")]) from None
+
+
+def _advice(problem: str, text: str) -> str:
+    if "'\\t'" in problem:
+        return "Indent with spaces, not tabs."
+    if "\u00a0" in text:
+        line = text.partition("\u00a0")[0].count("\n") + 1
+        return f"Line {line} has a no-break space, which YAML does not read as a space. Type it again."
+    return "Check the indentation, brackets and quotes there."
 
 
 def _walk(node: Node, key: tuple[str, ...], lines: Lines) -> list[Problem]:

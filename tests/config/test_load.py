@@ -113,6 +113,11 @@ def test_a_pasted_key_is_not_echoed(write, entry):
     assert "secret" not in str(raised.value)
 
 
+def test_a_no_break_space_is_named(write):
+    with pytest.raises(InputError, match="Line 13 has a no-break space"):
+        load(write(CONFIG.replace("version: ", "version:\u00a0")))
+
+
 def test_no_cut_off_file_crashes_the_reader(write):
     refused = 0
     for length in range(0, len(CONFIG), 3):
