@@ -67,3 +67,8 @@ class Price:
             + usage.cache_write_1h_tokens * rates.cache_write_1h
         )
         return round(per_million * 1000)
+
+
+def dollars(amount: float) -> str:
+    """Cents from a dollar up; below that, three digits that count, and never an exponent."""
+    return f"${amount:,.2f}" if amount >= 1 else f"${Decimal(f'{amount:.3g}'):f}"

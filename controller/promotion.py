@@ -1,9 +1,11 @@
 """From a search's findings to a new champion, or not. No I/O."""
 
+from math import isclose
 from typing import Any
 
 import msgspec
 
+from ..config.prices import dollars
 from ..config.settings import Combo, combo_key, combo_label
 from .state import Challenge, Comparison, Findings, Retry, Turn
 
@@ -33,11 +35,11 @@ def _summary(turn: Turn, findings: Findings) -> str:
         who = "The champion is still the best" if findings.best == turn.state.champion else "The best"
         found = (
             f"{who}: {combo_label(findings.best)}, scoring {findings.estimate.score:.1%} "
-            f"at ${findings.estimate.cost_usd:.3g} a session."
+            f"at {dollars(findings.estimate.cost_usd)} a session."
         )
     else:
         found = "No combo meets the constraints." if findings.stop_reason == "infeasible" else "Nothing was measured."
-    parts = [found, f"It ran {findings.trials} trials for ${findings.spent_usd:.4g} and reused {findings.reused}."]
+    parts = [found, f"It ran {findings.trials} trials for {dollars(findings.spent_usd)} and reused {findings.reused}."]
     if findings.failed:
         parts.append(f"The agent failed in {findings.failed}, which score 0.")
     if findings.stop_reason == "budget":
@@ -53,9 +55,10 @@ def describe(comparison: Comparison | None) -> str:
     if comparison is None:
         return "The budget did not cover a comparison with the champion."
     new, old = comparison.challenger, comparison.champion
+    unit = "" if isclose(comparison.gain, new.score - old.score, abs_tol=1e-9) else " of utility"
     text = (
-        f"On {comparison.items} eval items it scores {new.score:.1%} at ${new.cost_usd:.3g} a session, against the "
-        f"champion's {old.score:.1%} at ${old.cost_usd:.3g}. Its gain is {comparison.gain * 100:+.1f} points"
+        f"On {comparison.items} eval items it scores {new.score:.1%} at {dollars(new.cost_usd)} a session, against the "
+        f"champion's {old.score:.1%} at {dollars(old.cost_usd)}. Its gain is {comparison.gain * 100:+.1f} points{unit}"
     )
     if comparison.verdict == "meets_constraints":
         return f"{text}, and it meets the constraints that the champion breaks."

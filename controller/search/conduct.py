@@ -1,8 +1,9 @@
 """Conducts one search: the best combo first, then its comparison with the champion."""
 
 import asyncio
+from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from math import prod
 
 from msgspec.structs import astuple
@@ -20,6 +21,7 @@ from .process import Order
 _ROUNDS = 4
 _MOST_COMPARED = 1000
 _CAUTION = 1.1
+_FOR_ONE_COMPARISON = 0.8
 
 
 class Conductor:
@@ -49,7 +51,8 @@ class Conductor:
                 self._search.tell(record.combo, record.item_hash, *astuple(known))
         stop_reason, best, comparison = None, None, None
         for _ in range(_ROUNDS):
-            if best is None or stop_reason == "budget":
+            short_of_money = comparison is not None and comparison.items < len(self._compared_items)
+            if best is None or (stop_reason == "budget" and not short_of_money):
                 stop_reason = await self._explore()
             best, comparison = self._best(), None
             if best is None or (best == self._order.champion and stop_reason != "budget"):
@@ -110,6 +113,11 @@ class Conductor:
         """Runs both on the items in their fixed order, as far as the money goes. No score decides where that ends."""
         sides = (challenger, self._order.champion)
         missing = [(c, item) for item in self._compared_items for c in sides if not self._cells.known(c, item)]
+        prices = {combo_key(combo): self._trial_usd(combo) for combo in sides}
+        totals = list(accumulate(prices[combo_key(combo)] for combo, _ in missing))
+        if totals and totals[-1] > self._allowance.left_usd:
+            # Some is kept for another challenger, in case this one does not hold up. The champion's cells serve both.
+            del missing[max(2, bisect_right(totals, _FOR_ONE_COMPARISON * self._allowance.left_usd)) :]
 
         async def ask() -> list[Trial]:
             reserves = {combo_key(combo): self._reserve_usd(combo) for combo in sides}
