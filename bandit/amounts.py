@@ -10,7 +10,7 @@ import numpy as np
 
 from .evidence import Cells
 from .linear import inverse
-from .space import Flags, Floats, Ints, Space, by_role, same_model
+from .space import Arm, Flags, Floats, Ints, Space, by_role, same_model
 
 # Standard deviations in logs: of a model's effect with and without a list price, and of an arm's own.
 PRICED_SD = 0.6
@@ -88,6 +88,9 @@ class AmountModel:
 
     def has_seen(self, role: int, model: int) -> bool:
         return bool(self._seen[role][model])
+
+    def listed_free(self, arm: Arm) -> bool:
+        return all(prices[model] == 0 for prices, model in zip(self._space.prices, arm, strict=True))
 
     def _guess(self, arms: Ints) -> Floats:
         if not self._priced:

@@ -35,7 +35,7 @@ class Batch:
         else:
             left = self._budget - self._evidence.spent_usd - self._held
             if reserve is None or outlier is None:
-                if self._blind or left <= 0:
+                if self._blind or left < 0 or (left == 0 and not self._beliefs.costs.listed_free(arm)):
                     return False
             elif alone and self._evidence.spent_usd + outlier <= self._budget:
                 # Caution must not strand the end of the budget: it is spent one trial at a time.

@@ -31,4 +31,7 @@ class Estimate:
     cost_usd: float | None
     latency_s: float | None
     chance_best: float
-    """The chance that the objective would choose it, among the measured combos, if all their cells were known."""
+    """The chance that the objective would choose it over the measured combos if all their cells were known.
+
+    It is 0 while nothing is measured.
+    """

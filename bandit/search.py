@@ -152,7 +152,7 @@ class Search:
     def _estimates(self, view: View) -> list[Estimate]:
         if not view.arms:
             return []
-        chances = view.chances(self._objective, np.random.default_rng(self._seed))
+        chances = view.chances(self._objective, np.random.default_rng(self._seed)) * view.trials.any()
         low, high = view.scores.interval()
         found = []
         for at, arm in enumerate(view.arms):

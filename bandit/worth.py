@@ -1,6 +1,6 @@
 """What more trials of an arm are worth: the expected gain in the utility of the final choice.
 
-This is the knowledge gradient for correlated beliefs (Frazier, Powell and Dayanik, 2009), taken against the one
+This is the knowledge gradient for correlated Gaussian beliefs, taken against the one
 rival that matters most. It looks several trials ahead, because one trial alone seldom changes a choice.
 """
 

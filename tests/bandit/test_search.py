@@ -40,6 +40,7 @@ def coin(chance, combo, item):
 def test_one_combo_on_one_item(new):
     search = new({"agent": ["a"]}, ["only"])
     assert (search.best, search.estimates(), search.stop_reason) == (None, [], None)
+    assert search.estimate({"agent": "a"}).chance_best == 0
     finish(search, lambda *_: (0.25, 0.5, 2.0))
     (found,) = search.estimates()
     assert (search.best, search.spent_usd, search.stop_reason) == ({"agent": "a"}, 0.5, "exhausted")
@@ -95,6 +96,12 @@ def test_free_models(new, prices, budget, paid):
     search = new(NINE, range(50), prices, budget_usd=budget)
     finish(search, lambda combo, item: (coin(0.9 if combo == "cb" else 0.3, combo, item), paid * combo.count("b")))
     assert name(search.best) == "cb"
+
+
+def test_free_models_need_no_budget(new):
+    search = new(ONE, range(20), dict.fromkeys("abc", (0, 0)), budget_usd=0)
+    finish(search, lambda combo, _: (combo == "b", 0))
+    assert name(search.best) == "b"
 
 
 def test_costs_need_not_be_told(new):
