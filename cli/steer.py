@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..config.errors import InputError
+from ..config.errors import ConfigError, InputError
 from .options import DEFAULT_CONFIG, ConfigOption, one_agent
 from .status import headline
 
@@ -72,7 +72,11 @@ def _order(config: Path, agent: str | None, decide: Callable[["Turn"], None]) ->
     from ..controller.views import agent_view
     from ..store.schema import open_database
 
-    settings = load(config)
+    try:
+        settings = load(config)
+    except ConfigError as error:
+        way_out = "A running gateway has kept its last good config, and takes this order at POST /api/agents/AGENT/…"
+        raise InputError(f"{error}\n{way_out}") from None
     name = one_agent(agent, settings.agents)
     database = open_database(settings.database)
     change_state(database, settings, name, time.time(), decide)

@@ -40,7 +40,9 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
         advice = _advice(str(error.problem), text)
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
         raise ConfigError(path, [Problem((), f"not valid YAML: {error.problem}{opened}. {advice}", line)]) from None
-    except (YAMLError, RecursionError, TypeError) as error:
+    except ConfigError:
+        raise
+    except (YAMLError, RecursionError, TypeError, ValueError, LookupError) as error:
         raise ConfigError(path, [Problem((), f"not valid YAML: {str(error).splitlines()[0]}")]) from None
 
 

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_CENTURY = 36500 * 86400
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 
 
@@ -77,8 +78,8 @@ def _variable_name(value: str) -> str:
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_number)]
 Share = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_number)]
 Count = Annotated[int, Field(ge=0), BeforeValidator(_number)]
-Duration = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(as_seconds)]
-Period = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(as_seconds)]
+Duration = Annotated[float, Field(ge=0, le=_CENTURY, allow_inf_nan=False), BeforeValidator(as_seconds)]
+Period = Annotated[float, Field(gt=0, le=_CENTURY, allow_inf_nan=False), BeforeValidator(as_seconds)]
 Text = Annotated[str, Field(min_length=1)]
 Expanded = Annotated[str, AfterValidator(_expand)]
 Url = Annotated[Expanded, AfterValidator(_url)]

@@ -22,6 +22,7 @@ from .state import Turn
 
 log = logging.getLogger("rolecast")
 _WATCH_S = 0.5
+_RETRY_RELOAD_S = 3.0
 _TRIALS_GRACE_S = 5.0
 
 
@@ -43,6 +44,7 @@ class Controller:
         self._judging: dict[str, asyncio.Task[None]] = {}
         self._reloading = threading.Lock()
         self._tried_marks = self._last_marks = file_marks(configuration.settings)
+        self._retry_reload_at = 0.0
         self._stopped = False
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
 
@@ -77,8 +79,9 @@ class Controller:
                     self._gateway.refresh_plans()
                 check_succession(configuration.settings, self._gateway.routing.plans)
             except InputError as error:
-                self.reload_error = str(error)
-                log.error("The config was not reloaded, and the running one stays:\n%s", error)
+                if self.reload_error != str(error):
+                    log.error("The config was not reloaded, and the running one stays:\n%s", error)
+                self.reload_error, self._retry_reload_at = str(error), self._gateway.clock() + _RETRY_RELOAD_S
                 raise
             self.reload_error = None
             if configuration == self._configuration:
@@ -124,7 +127,9 @@ class Controller:
         """Reacts within a second to what cannot wait for the next interval."""
         marks = file_marks(self._configuration.settings)
         # A file that is still being written may be a valid config with parts missing, so it has to hold still first.
-        if marks == self._last_marks and marks != self._tried_marks:
+        # A refused one is tried again, because its fault may be mended elsewhere: in a dataset, or by a promotion.
+        retry = self.reload_error is not None and self._gateway.clock() >= self._retry_reload_at
+        if marks == self._last_marks and (marks != self._tried_marks or retry):
             with suppress(InputError):
                 self.reload()
         self._last_marks = marks

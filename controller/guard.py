@@ -60,6 +60,8 @@ def review_canary(turn: Turn, traffic: Traffic) -> None:
         new, old = detail["canary"]["error_rate"], detail["baseline"]["error_rate"]
         why = f"as a canary it had errors in {new:.0%} of its sessions, against the champion's {old:.0%}"
         dismiss(turn, why, bar=True, **detail)
+    elif turn.state.search:
+        return  # The search under way may change what the challenger passed on.
     elif complete:
         accept(turn, f"It showed no harm in {count} canary sessions.", **detail)
     elif turn.now - challenge.since >= agent.guard.timeout:

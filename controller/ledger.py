@@ -24,12 +24,13 @@ def change_state(
     """If another process wrote in between, `decide` runs again on what that one stored."""
     while True:
         plan, before = load_state(database, name) or (None, None)
-        turn = Turn(name, settings, _state(before, settings, name), now)
+        version = plan.version if plan else 0
+        turn = Turn(name, settings, _state(before, settings, name), now, version + 1)
         decide(turn)
-        after, version = msgspec.json.encode(turn.state).decode(), plan.version if plan else 0
+        after = msgspec.json.encode(turn.state).decode()
         if after == before and plan == plan_of(turn.state, turn.agent, version) and not turn.events:
             return turn.state
-        if swap(database, name, plan_of(turn.state, turn.agent, version + 1), after, turn.events):
+        if swap(database, name, plan_of(turn.state, turn.agent, turn.version), after, turn.events):
             for event in turn.events:
                 log.info("%s: %s", name, event.detail["message"])
             return turn.state

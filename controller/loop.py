@@ -15,8 +15,8 @@ from .guard import Served, Traffic, review_canary
 from .ledger import change_state
 from .promotion import conclude_search
 from .search.process import Order, SearchProcess
-from .state import Findings, State, Turn, is_paused
-from .triggers import budget_of, notice_changes, start_search
+from .state import Findings, Outcome, State, Turn, is_paused
+from .triggers import notice_changes, start_search
 
 _RECENT_S = 7 * 86400
 _MOST_SESSIONS = 2000
@@ -29,13 +29,12 @@ class AgentLoop:
         self._gateway_url = gateway_url
         self._clock = clock
         self._process: SearchProcess | None = None
-        self._process_key: str | None = None
         self._lock = threading.Lock()
 
     @property
     def needs_a_step(self) -> bool:
         process = self._process
-        return process is not None and process.exit_code is not None
+        return process is not None and process.is_over
 
     def step(self, current: Callable[[], Configuration | None]) -> None:
         """Safe to repeat, and to interrupt anywhere.
@@ -54,7 +53,7 @@ class AgentLoop:
                 if not is_paused(turn.state, turn.agent):
                     self._conclude(turn, crashed)
                     challenge = turn.state.challenge
-                    if challenge and challenge.stage == "canary" and not turn.state.search:
+                    if challenge and challenge.stage == "canary":
                         review_canary(turn, self._traffic(turn, challenge.arm, challenge.since))
 
             state = change_state(self._database, settings, self._name, self._clock(), decide)
@@ -73,7 +72,7 @@ class AgentLoop:
     def _reap(self) -> int | None:
         """The number of the search whose process has just died, if one has."""
         process = self._process
-        if process is None or process.exit_code is None:
+        if process is None or not process.is_over:
             return None
         crashed = process.exit_code != 0 and not process.told_to_stop
         process.close()
@@ -83,7 +82,7 @@ class AgentLoop:
     def _conclude(self, turn: Turn, crashed: int | None) -> None:
         running = turn.state.search
         record = find_search(self._database, self._name, running.number) if running else None
-        if record and (findings := _findings(record, crashed)):
+        if record and (findings := _findings(record, _terms(turn.state), crashed)):
             conclude_search(turn, findings, record.budget_nano / NANO)
 
     def _supervise(self, settings: Settings, state: State) -> None:
@@ -91,20 +90,20 @@ class AgentLoop:
         if running is None or agent.eval is None or is_paused(state, agent):
             self.finish_up()
             return
-        models = {key: settings.models[key] for key in sorted(set().union(*agent.roles.values()))}
-        key = digest(
-            running.number, state.champion, state.barred, agent.eval, agent.margin, settings.public_url, models
-        )
+        terms = _terms(state)
         if self._process:
-            if key != self._process_key:
+            if terms != self._process.order.terms:
                 self.finish_up()
             return
-        budget = round(budget_of(running, agent.eval.budget_usd) * NANO)
+        budget = round(agent.eval.budget_usd * NANO)
         record = open_search(self._database, self._name, running.number, budget, self._clock())
-        if record.outcome is None:
-            barred = tuple(state.barred)
-            order = Order(settings, self._name, running.number, record.id, state.champion, barred, self._gateway_url)
-            self._process, self._process_key = SearchProcess(order), key
+        if _findings(record, terms, None) is None:
+            self._process = SearchProcess(
+                Order(
+                    settings, self._name, running.number, record.id, state.champion, tuple(state.barred), terms,
+                    self._gateway_url,
+                )
+            )  # fmt: skip
 
     def _traffic(self, turn: Turn, arm: str, since: float) -> Traffic:
         agent = turn.agent
@@ -127,9 +126,15 @@ class AgentLoop:
         return Traffic(challenger, champion, judged or has_feedback(self._database, self._name, since - _RECENT_S))
 
 
-def _findings(record: SearchRecord, crashed: int | None) -> Findings | None:
-    if record.outcome is not None:
-        return msgspec.json.decode(record.outcome, type=Findings)
+def _terms(state: State) -> str:
+    """When these change, the search starts over from its stored trials."""
+    return digest(state.search, state.champion, state.barred, state.seen and state.seen.harness)
+
+
+def _findings(record: SearchRecord, terms: str, crashed: int | None) -> Findings | None:
+    outcome = msgspec.json.decode(record.outcome, type=Outcome) if record.outcome else None
+    if outcome and outcome.terms == terms:
+        return outcome.findings
     if crashed == record.number:
         problem = "the search's process died. The gateway's log has its last words."
         return Findings(problem=problem, spent_usd=record.spent_nano / NANO)

@@ -28,7 +28,6 @@ def promote(turn: Turn, combo: Combo | None) -> None:
     if problems := [problem.message for problem in combo_problems(turn.agent, combo)]:
         raise Refusal(400, "invalid_request", " ".join(problems), "combo")
     if combo != turn.state.champion:
-        _stop_search(turn)
         crown(turn, {role: combo[role] for role in turn.agent.roles}, "An operator promoted it.", by="operator")
 
 
@@ -45,12 +44,11 @@ def rollback(turn: Turn, evict: bool) -> None:
         restored = turn.agent.carried_over(state.former.pop())
     if restored is None or restored == state.champion:
         raise _conflict("There is no earlier champion whose models are still in the config. Promote a combo instead.")
-    _stop_search(turn)
     dismiss(turn, "the champion was rolled back")
     previous, state.champion = state.champion, restored
     state.barred = [*(key for key in state.barred if key != combo_key(restored)), combo_key(previous)]
     if evict:
-        state.evicted[combo_key(previous)] = turn.now
+        state.evicted[combo_key(previous)] = turn.version
     sessions = "Its open sessions move too." if evict else "Its open sessions keep it."
     message = f"{combo_label(restored)} is the champion again: an operator rolled back {combo_label(previous)}."
     turn.note("rolled_back", f"{message} {sessions}", combo=restored, previous=previous, evict=evict)
@@ -66,15 +64,6 @@ def unfreeze(turn: Turn) -> None:
     if turn.state.frozen:
         turn.state.frozen = False
         turn.note("unfrozen", "An operator unfroze the agent.")
-
-
-def _stop_search(turn: Turn) -> None:
-    """A search under way compares with a champion that the operator is replacing. Its trials are kept."""
-    state = turn.state
-    if state.search:
-        message = f"Search {state.search.number} was stopped, because an operator changed the champion."
-        turn.note("search_stopped", message, search=state.search.number)
-    state.search, state.retry, state.due = None, None, []
 
 
 def _check_not_held(turn: Turn) -> None:

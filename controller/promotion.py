@@ -7,7 +7,7 @@ import msgspec
 
 from ..config.prices import dollars
 from ..config.settings import Combo, combo_key, combo_label
-from .state import Challenge, Comparison, Findings, Retry, Turn
+from .state import Challenge, Comparison, Findings, Retry, Running, Turn
 
 _REMEMBERED_CHAMPIONS = 20
 _LONGEST_RETRY_WAIT_S = 6 * 3600
@@ -19,9 +19,12 @@ def conclude_search(turn: Turn, findings: Findings, budget_usd: float) -> None:
     running, state.search, state.problem = state.search, None, findings.problem
     message = f"Search {running.number} finished. {_summary(turn, findings)}"
     turn.note("search_finished", message, search=running.number, **msgspec.to_builtins(findings))
-    if findings.problem and (findings.spent_usd < budget_usd or not budget_usd):
+    again, has_money = Running(running.number, running.attempt + 1), findings.spent_usd < budget_usd or not budget_usd
+    if findings.problem and has_money:
         wait = min(_LONGEST_RETRY_WAIT_S, turn.agent.interval * 2 ** min(running.attempt, 30))
-        state.retry = Retry(turn.now + wait, budget_usd - findings.spent_usd, running.attempt + 1)
+        state.retry = Retry(again, turn.now + wait)
+    elif findings.problem or findings.stop_reason == "budget":
+        state.retry = Retry(again, None)
 
     best, comparison = findings.best, findings.comparison
     if best is None or best == state.champion or (comparison and comparison.verdict == "behind"):

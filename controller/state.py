@@ -53,6 +53,13 @@ class Findings(Struct, frozen=True):
     """What kept the search from measuring all that it wanted. It is then tried again later."""
 
 
+class Outcome(Struct, frozen=True):
+    """What a search's process stores. It holds only for the terms that it ran under."""
+
+    terms: str
+    findings: Findings
+
+
 class Seen(Struct, frozen=True):
     """The parts of the config whose change starts a search."""
 
@@ -62,19 +69,19 @@ class Seen(Struct, frozen=True):
     version: str
     objective: dict[str, Any]
     eval_set: str | None
+    harness: str
 
 
 class Running(Struct, frozen=True):
     number: int
-    budget_usd: float | None = None
-    """A retry has only what the search before it left over."""
     attempt: int = 0
+    """A search that is taken up again keeps its number, and so its budget and spend."""
 
 
 class Retry(Struct, frozen=True):
-    at: float
-    budget_usd: float
-    attempt: int
+    search: Running
+    at: float | None
+    """None while it waits for a change to `eval`, such as a larger budget."""
 
 
 class Challenge(Struct):
@@ -100,7 +107,7 @@ class State(Struct):
     problem: str | None = None
     barred: list[str] = []
     """Not to be promoted automatically: the keys of combos that were rolled back, and the arms that were rejected."""
-    evicted: dict[str, float] = {}
+    evicted: dict[str, int] = {}
 
 
 def is_paused(state: State, agent: Agent) -> bool:
@@ -130,6 +137,8 @@ class Turn:
     settings: Settings
     state: State
     now: float
+    version: int = 1
+    """The version of the plan that this change leads to."""
     events: list[Event] = field(default_factory=list)
 
     @property

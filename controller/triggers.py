@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from ..config.prices import Price
-from ..config.settings import combo_label
+from ..config.settings import combo_label, digest
 from .promotion import dismiss
-from .state import Running, Seen, Turn, is_paused
+from .state import Retry, Running, Seen, Turn, is_paused
 
 
 def notice_changes(turn: Turn, eval_set: str | None) -> None:
@@ -20,6 +20,7 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
         version=agent.version,
         objective=agent.objective.terms(),
         eval_set=eval_set,
+        harness=digest(agent.eval, turn.settings.public_url, turn.settings.providers),
     )  # fmt: skip
     if before is None:
         state.due.append("first_start")
@@ -28,6 +29,8 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
         _note_models(turn, before, state.seen)
         _note_agent(turn, before, state.seen)
         state.due += [event.kind for event in turn.events[already:]]
+        if state.retry and before.harness != state.seen.harness:
+            state.retry = Retry(state.retry.search, turn.now)
     _keep_combos_valid(turn)
 
 
@@ -89,15 +92,11 @@ def start_search(turn: Turn) -> None:
     in_canary = state.challenge is not None and state.challenge.stage == "canary"
     if state.due:
         reasons, running = list(dict.fromkeys(state.due)), Running(state.searches + 1)
-    elif state.retry and state.retry.at <= turn.now and not state.search and not in_canary:
-        reasons, running = ["retry"], Running(state.searches + 1, state.retry.budget_usd, state.retry.attempt)
+    elif state.retry and state.retry.at is not None and state.retry.at <= turn.now and not in_canary:
+        reasons, running = ["retry"], state.retry.search
     else:
         return
     state.due, state.retry, state.search, state.searches = [], None, running, running.number
-    budget = budget_of(running, agent.eval.budget_usd)
-    message = f"Search {running.number} started ({', '.join(reasons).replace('_', ' ')}), with up to ${budget:g}."
+    budget, why = agent.eval.budget_usd, ", ".join(reasons).replace("_", " ")
+    message = f"Search {running.number} started ({why}), with up to ${budget:g}{' in all' if running.attempt else ''}."
     turn.note("search_started", message, search=running.number, reasons=reasons, budget_usd=budget)
-
-
-def budget_of(running: Running, configured: float) -> float:
-    return configured if running.budget_usd is None else min(configured, running.budget_usd)

@@ -1,5 +1,6 @@
 """An agent's eval set and scorer, loaded and checked."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from ..config.settings import Settings, digest
 from .datasets import Item, read_dataset
 from .judge import rubric_hash
 from .scorers import Scorer, load_scorer
+
+TIMED_OUT = "timeout "
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,11 @@ class EvalPlan:
         return digest(self.scorer_fingerprint, item.expected)
 
     @property
+    def timeout_mark(self) -> str:
+        """Stands for the scorer's hash in a trial that scored 0 for being too slow."""
+        return f"{TIMED_OUT}{self.spec.timeout:g}"
+
+    @property
     def fingerprint(self) -> str:
         return digest([(key, self.scorer_hash(item)) for key, item in self.items.items()])
 
@@ -35,7 +43,7 @@ def item_hash(item: Item) -> str:
 
 
 def dataset_path(settings: Settings, spec: Eval) -> Path:
-    return settings.folder / Path(spec.dataset).expanduser()
+    return settings.folder / os.path.expanduser(spec.dataset)
 
 
 def load_plan(settings: Settings, name: str) -> EvalPlan | None:

@@ -3,7 +3,8 @@
 import asyncio
 import os
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import httpx
@@ -12,16 +13,20 @@ from ..config.settings import Combo, Settings
 from ..router.access import key_hash, new_trial_key
 from ..router.tracing import Purpose
 from ..router.upstream import Upstream
-from ..store.calls import INTERRUPTIONS, Call, calls_of, save_calls
+from ..store.calls import calls_of, save_calls
 from ..store.database import Database
 from ..store.pins import Lineup, Pin, PinStore
 from ..store.scores import report
+from ..store.searches import open_calls
 from ..store.trials import Billed, TrialRecord, save_trial
+from .blame import Spoiled, spoiled
 from .datasets import Item
 from .judge import Verdict, ask_judge, trial_record
 from .outcome import Unscored
 from .plan import EvalPlan, item_hash
 from .targets import Answered, Failed, Ticket, call_url, run_command, without_secrets
+
+_POLLS, _POLL_S = 100, 0.05
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,6 @@ class Attempt:
     """What this attempt paid. A trial that is only scored again pays nothing for the agent."""
     blamed: str | None = None
     """The model whose provider spoiled the attempt."""
-
-
-def interruption(calls: Sequence[Call]) -> Call | None:
-    """A role's last call, if it was interrupted. A fault that the agent's retry got past does not spoil a trial."""
-    last = {call.role: call for call in calls}
-    return next((call for call in last.values() if call.outcome in INTERRUPTIONS), None)
 
 
 class TrialRunner:
@@ -62,6 +61,9 @@ class TrialRunner:
         self._gateway_url = gateway_url
         self._clock = clock
         self._environment = without_secrets(os.environ, settings)
+        self._working: set[str] = set()
+        # Threads of their own, so that a scorer that hangs does not hold up the database work.
+        self._scoring = ThreadPoolExecutor(plan.spec.concurrency)
         self._upstream = Upstream()
         self._http = httpx.AsyncClient(
             timeout=httpx.Timeout(None, connect=10), limits=httpx.Limits(max_connections=None, keepalive_expiry=1)
@@ -74,20 +76,17 @@ class TrialRunner:
     async def run(self, combo: Combo, item: Item) -> Attempt:
         arm = self._settings.arm(self._agent, combo)
         session, result = await self._run_agent(combo, arm, item)
+        complete = await self._calls_ended(session)
         calls = await asyncio.to_thread(calls_of, self._database, self._agent, session)
-        spoiled = interruption(calls)
-        if spoiled:
-            result = Unscored(
-                "the search's budget ran out during the trial"
-                if spoiled.outcome == "over_budget"
-                else f"the provider of '{spoiled.model}' failed with status {spoiled.status}"
-            )
-        elif not calls and not isinstance(result, Unscored):
-            advice = f'It must call the base URL that it is given, with model "{self._agent}/<role>"'
-            cause = result.reason if isinstance(result, Failed) else advice
-            result = Unscored(f"the agent made no model call through the gateway. {cause[0].upper()}{cause[1:]}")
+        self._working |= {call.model for call in calls if call.outcome == "ok"}
+        if not complete:
+            fault = Spoiled("a model call was still open long after the trial's end. Raise eval.timeout if it is slow")
         elif isinstance(result, Failed) and not await self._gateway_is_up():
-            result = Unscored("the gateway stopped during the trial")
+            fault = Spoiled("the gateway stopped during the trial")
+        else:
+            fault = spoiled(result, calls, self._agent, self._plan.spec.timeout, self._working)
+        result = Unscored(fault.reason) if fault else result
+        timed_out = isinstance(result, Failed) and result.timed_out
         trial = TrialRecord(
             agent=self._agent,
             arm=arm,
@@ -100,7 +99,7 @@ class TrialRunner:
             output=result.output if isinstance(result, Answered) else None,
             score=0.0 if isinstance(result, Failed) else None,
             reason=None if isinstance(result, Answered) else result.reason,
-            scorer_hash=self._plan.scorer_hash(item),
+            scorer_hash=self._plan.timeout_mark if timed_out else self._plan.scorer_hash(item),
             usage=tuple(Billed(call.role, call.model, call.usage) for call in calls if call.usage),
             cost_nano=sum(call.cost_nano for call in calls),
             latency_s=sum(call.latency_s for call in calls),
@@ -109,14 +108,19 @@ class TrialRunner:
         # Stored before it is scored, so that a paid answer survives a crash or a failed judge.
         await asyncio.to_thread(save_trial, self._database, trial)
         attempt = await self.score(trial, item) if trial.status == "answered" else Attempt(trial)
-        blamed = spoiled.model if spoiled and spoiled.outcome != "over_budget" else None
-        return replace(attempt, agent_nano=trial.cost_nano, blamed=blamed)
+        return replace(attempt, agent_nano=trial.cost_nano, blamed=fault.model if fault else None)
 
     async def score(self, trial: TrialRecord, item: Item) -> Attempt:
         """Scores a stored answer with today's scorer."""
         paid = 0
         if self._plan.scorer:
-            value = await asyncio.to_thread(self._plan.scorer.score, trial.output, item.expected)
+            scoring = asyncio.get_running_loop().run_in_executor(
+                self._scoring, self._plan.scorer.score, trial.output, item.expected
+            )
+            try:
+                value = await asyncio.wait_for(scoring, self._plan.spec.timeout)
+            except TimeoutError:
+                value = Unscored("the scorer gave no score within eval.timeout")
             verdict = value if isinstance(value, Unscored) else Verdict(value, "")
         else:
             judge = self._settings.agents[self._agent].judge
@@ -150,9 +154,15 @@ class TrialRunner:
             await asyncio.to_thread(
                 report, self._database, self._agent, ticket.session, self._clock(), score=None, end=True
             )
-        if isinstance(result, Failed) and self._clock() - now >= spec.timeout:
-            await asyncio.sleep(0.5)  # For the gateway to trace the call that the agent was waiting for.
         return ticket.session, result
+
+    async def _calls_ended(self, session: str) -> bool:
+        """An agent may answer before its last stream's usage has come. A trial must not look cheaper for that."""
+        for _ in range(_POLLS):
+            if not await asyncio.to_thread(open_calls, self._database, self._agent, session):
+                return True
+            await asyncio.sleep(_POLL_S)
+        return False
 
     async def _gateway_is_up(self) -> bool:
         try:

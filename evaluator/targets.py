@@ -52,6 +52,11 @@ class Answered:
 @dataclass(frozen=True)
 class Failed:
     reason: str
+    timed_out: bool = False
+
+
+def _too_slow(spec: Eval) -> Failed:
+    return Failed(f"the agent gave no answer within eval.timeout ({spec.timeout:g} s)", timed_out=True)
 
 
 def without_secrets(environment: Mapping[str, str], settings: Settings) -> dict[str, str]:
@@ -105,7 +110,7 @@ async def run_command(
         try:
             code = await asyncio.wait_for(process.wait(), spec.timeout)
         except TimeoutError:
-            return Failed(f"the agent gave no answer within eval.timeout ({spec.timeout:g} s)")
+            return _too_slow(spec)
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -135,7 +140,7 @@ async def call_url(spec: Eval, http: httpx.AsyncClient, item: Item, ticket: Tick
         async with asyncio.timeout(spec.timeout):
             response = await http.post(spec.url or "", content=json.dumps(body), headers=headers)
     except TimeoutError:
-        return Failed(f"the agent gave no answer within eval.timeout ({spec.timeout:g} s)")
+        return _too_slow(spec)
     except httpx.HTTPError as error:
         return Unscored(f"eval.url cannot be reached ({type(error).__name__})")
     if not response.is_success:

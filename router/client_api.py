@@ -45,10 +45,8 @@ def client_routes(gateway: Gateway) -> APIRouter:
     async def check_reader(request: Request) -> None:
         headers = headers_of(request.scope)
         if trial_key := gateway.access.check_client(headers):
-            session = session_of(request.path_params.get("session"), headers) or ""
-            pins = [await gateway.pinner.stored(agent, session) for agent in gateway.settings.agents]
-            if not any(opens(trial_key, pin) for pin in pins):
-                raise wrong_trial_key()
+            session = session_of(request.path_params.get("session"), headers)
+            await gateway.pinner.trial(gateway.routing, session, trial_key)
 
     @routes.get("/v1/models")
     async def models(request: Request) -> dict[str, Any]:

@@ -43,4 +43,4 @@ async def call_candidate(
     if response.status < 300:
         tracer.reply.take_body(body)
     status = 502 if tracer.reply.failed else response.status
-    return Answer(tracer.finish(status, outcome_of(status)), tracer.reply.text)
+    return Answer(tracer.finish(status, outcome_of(status, body)), tracer.reply.text)

@@ -1,23 +1,20 @@
 """Finds or makes each session's pin: from memory where it can, else from the database."""
 
 import asyncio
-import logging
 from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from random import Random
 
 from ..store.database import Database
 from ..store.errors import Unavailable
 from ..store.pins import Pin, PinStore
+from .access import opens, wrong_trial_key
+from .lane import Lane
 from .metrics import RouterMetrics
 from .routing import Routing
 
-log = logging.getLogger("rolecast")
 _REMEMBERED = 100_000
-_PATIENCE_S = 2.0
-_RETRY_AFTER_S = 2.0
 
 
 @dataclass(slots=True)
@@ -35,11 +32,12 @@ class Pinner:
         self._random = random
         self._held: OrderedDict[tuple[str, str], Held] = OrderedDict()
         self._settling: dict[tuple[str, str], asyncio.Task[Held]] = {}
-        self._threads = ThreadPoolExecutor(4, thread_name_prefix="rolecast-pins")
-        self._down_until = 0.0
+        # Apart, so that stored pins can be read while writers wait for a lock.
+        self._reads, self._writes = Lane("database reads"), Lane("database writes")
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._reads.close()
+        self._writes.close()
 
     async def pin(self, routing: Routing, agent: str, role: str, session: str) -> Held:
         key = (agent, session)
@@ -59,15 +57,19 @@ class Pinner:
         """Raises `Unavailable`."""
         return await asyncio.to_thread(self._store.get, agent, session)
 
+    async def trial(self, routing: Routing, session: str | None, key: str) -> Pin:
+        """The open trial that this key belongs to. Raises `Refusal` if there is none."""
+        for agent in routing.settings.agents if session else ():
+            if (pin := await self.stored(agent, session or "")) and opens(key, pin):
+                return pin
+        raise wrong_trial_key()
+
     async def _settle(self, routing: Routing, key: tuple[str, str], role: str, now: float) -> Held:
         known = self._held.get(key)
         offer = known.pin if known else routing.new_pin(*key, now, self._random.random(), self._random.random())
         try:
             held = Held(await self._ask_store(routing, offer, known, role, now), stored=True)
-        except (Unavailable, TimeoutError) as error:
-            if now >= self._down_until:
-                log.error("New sessions get the champion, because the database is unavailable: %r", error)
-                self._down_until = self._clock() + _RETRY_AFTER_S
+        except Unavailable:
             held = Held(_without_store(routing, offer, known is None, role, now), stored=False)
         finally:
             del self._settling[key]
@@ -82,27 +84,24 @@ class Pinner:
         return held
 
     async def _ask_store(self, routing: Routing, offer: Pin, known: Held | None, role: str, now: float) -> Pin:
-        if now < self._down_until:
-            raise Unavailable("it failed a moment ago")
-
-        def claim() -> Pin:
-            pin = self._store.claim(offer)
-            if known and not known.stored and pin.pinned_at == offer.pinned_at and pin.lineup != offer.lineup:
-                # This process's own claim landed after it had given up waiting and served the champion.
-                pin = self._store.move(pin, offer.lineup, offer.reason, now)
-            pin = pin if pin is offer else replace(pin, last_seen_at=max(pin.last_seen_at, _seen(known)))
-            successor = routing.successor(pin, role, now) if pin.search_id is None else None
-            return self._store.move(pin, successor, "repinned", now) if successor else pin
-
-        return await asyncio.wait_for(asyncio.get_running_loop().run_in_executor(self._threads, claim), _PATIENCE_S)
-
-
-def _seen(known: Held | None) -> float:
-    return known.pin.last_seen_at if known else 0.0
+        store, version = self._store, routing.version(offer.agent)
+        found = await self._reads.run(lambda: store.get(offer.agent, offer.session))
+        pin = found or await self._writes.run(lambda: store.claim(offer))
+        if known and not known.stored and pin.pinned_at == offer.pinned_at and pin.lineup != offer.lineup:
+            # This process's own claim landed after it had given up waiting and served the champion.
+            return await self._writes.run(lambda: store.move(pin, offer.lineup, offer.reason, version, now))
+        if known and known.pin.last_seen_at > pin.last_seen_at:
+            pin = replace(pin, last_seen_at=known.pin.last_seen_at)
+        if pin.search_id is None and (successor := routing.successor(pin, role, now)):
+            return await self._writes.run(lambda: store.move(pin, successor, "repinned", version, now))
+        return pin
 
 
 def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float) -> Pin:
     if is_new:
         return replace(offer, lineup=routing.champion(offer.agent), reason="champion", counted=False, judged=False)
     successor = routing.successor(offer, role, now)
-    return replace(offer, lineup=successor, reason="repinned", pinned_at=now, counted=False) if successor else offer
+    if successor is None:
+        return offer
+    version = routing.version(offer.agent)
+    return replace(offer, lineup=successor, reason="repinned", plan_version=version, pinned_at=now, counted=False)

@@ -8,8 +8,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ..store.errors import Unavailable
-from ..store.searches import budget_and_spend
-from .access import opens, wrong_trial_key
+from ..store.pins import Pin
+from ..store.searches import begin_trial_call
+from .access import wrong_trial_key
 from .asgi import headers_of, read_body, refuse
 from .chat import ChatRequest
 from .gateway import Gateway
@@ -50,10 +51,11 @@ class Proxy:
             raise Refusal(405, "method_not_allowed", "This route takes POST.")
         trial_key = gateway.access.check_client(headers)
         session = session_of(from_path, headers)
+        trial = await gateway.pinner.trial(gateway.routing, session, trial_key) if trial_key else None
         request = ChatRequest.parse(await read_body(receive, headers))
         routing = gateway.routing
         agent, role = routing.resolve(request.model)
-        held = await self._pin(routing, agent, role, session, trial_key)
+        held = await self._pin(routing, agent, role, session, trial)
 
         if held is None:
             lineup, reason, purpose = routing.champion(agent), "champion", Purpose(agent, role, "live")
@@ -65,7 +67,7 @@ class Proxy:
         candidate = lineup.candidates[role]
         tracer = Tracer(purpose, candidate, routing.settings.price_of(candidate), request, gateway.clock)
         if purpose.search_id is not None:
-            await self._check_budget(purpose.search_id, tracer)
+            await self._admit(tracer)
         tags = [
             (b"x-rolecast-model", candidate.key.encode()),
             (b"x-rolecast-combo", lineup.key.encode()),
@@ -77,25 +79,28 @@ class Proxy:
         await Relay(tracer, gateway.record, send, tags).run(gateway.upstream, headers, receive)
 
     async def _pin(
-        self, routing: Routing, agent: str, role: str, session: str | None, trial_key: str | None
+        self, routing: Routing, agent: str, role: str, session: str | None, trial: Pin | None
     ) -> Held | None:
-        pinner = self._gateway.pinner
-        if trial_key is not None:
-            pin = await pinner.stored(agent, session) if session else None
-            if pin is None or not opens(trial_key, pin):
-                raise wrong_trial_key()
-            held = Held(pin, stored=True)
-        elif session is None:
+        if session is None:
             return None
-        else:
-            held = await pinner.pin(routing, agent, role, session)
-        if held.pin.search_id is not None and (held.pin.ended or role not in held.pin.lineup.candidates):
-            raise Refusal(403, "trial_over", "This eval trial is over, and its session takes no more calls.")
+        if trial and trial.agent != agent:
+            raise wrong_trial_key()
+        held = Held(trial, stored=True) if trial else await self._gateway.pinner.pin(routing, agent, role, session)
+        if role not in held.pin.lineup.candidates:  # A trial's pin does not move when a role is added.
+            raise _trial_over()
         return held
 
-    async def _check_budget(self, search_id: int, tracer: Tracer) -> None:
-        """Stops an agent that runs on when its search's money is gone."""
-        budget, spent = await asyncio.to_thread(budget_and_spend, self._gateway.database, search_id)
+    async def _admit(self, tracer: Tracer) -> None:
+        """Stops an agent that outlives its trial, or that runs on when its search's money is gone."""
+        purpose = tracer.purpose
+        ledger = await asyncio.to_thread(begin_trial_call, self._gateway.database, purpose.agent, purpose.session or "")
+        if ledger is None:
+            raise _trial_over()
+        budget, spent = ledger
         if spent >= budget and spent > 0:
             await self._gateway.record(tracer.finish(402, "over_budget"))
             raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")
+
+
+def _trial_over() -> Refusal:
+    return Refusal(403, "trial_over", "This eval trial is over, and its session takes no more calls.")

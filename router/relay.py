@@ -73,7 +73,7 @@ class Relay:
         if response.status < 300:
             reply.take_body(body)
         status = 502 if reply.failed else response.status
-        await self._trace(status, outcome_of(status))
+        await self._trace(status, outcome_of(status, body))
         body = self._without_key(body) if status >= 300 else body
         await respond(self._send, response.status, [*response.headers, *self._tags], body)
 

@@ -48,6 +48,9 @@ class Routing:
     def champion(self, agent: str) -> Lineup:
         return self._choices[agent][-1].lineup
 
+    def version(self, agent: str) -> int:
+        return self.plans[agent].version if agent in self.plans else 0
+
     def new_pin(self, agent: str, session: str, now: float, draw: float, judge_draw: float) -> Pin:
         """The pin to offer the store for a new session; both draws are uniform on [0, 1)."""
         choice = self._choices[agent][-1]
@@ -58,7 +61,7 @@ class Routing:
             draw -= other.probability
         judge = self.settings.agents[agent].judge
         judged = judge is not None and judge_draw < judge.sample
-        version = self.plans[agent].version if agent in self.plans else 0
+        version = self.version(agent)
         return Pin(
             agent, session, choice.lineup, choice.reason, choice.arm, version, choice.probability, now, now,
             judged=judged,
@@ -68,7 +71,7 @@ class Routing:
         """Where the session must move before it calls `role`, or None while its pin holds."""
         agent, champion = self.settings.agents[pin.agent], self.champion(pin.agent)
         plan = self.plans.get(pin.agent)
-        evicted = plan is not None and pin.pinned_at < plan.evicted.get(pin.lineup.key, 0)
+        evicted = plan is not None and pin.plan_version < plan.evicted.get(pin.lineup.key, 0)
         kept = {name: candidate for name, candidate in pin.lineup.candidates.items() if name in agent.roles}
         removed = any(
             candidate.key not in agent.roles[name] or not self._callable(candidate) for name, candidate in kept.items()

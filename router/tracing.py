@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,14 +13,17 @@ from .chat import ChatReply, ChatRequest, transcript
 
 CLIENT_GONE = 499
 _NOT_THE_REQUESTS_FAULT = (401, 402, 403, 404, 408, 409, 429)
+_ABOUT_THE_ACCOUNT = re.compile(rb"(?i)credit balance|billing_\w|usage limits|insufficient.(quota|funds|balance)")
+"""Some providers answer 400 when the account is out of money."""
 _KEPT_CHARACTERS = 8000
 _KEPT_FIRST, _KEPT_LAST = 4, 40
 
 
-def outcome_of(status: int) -> Outcome:
+def outcome_of(status: int, body: bytes) -> Outcome:
     if status < 300:
         return "ok"
-    return "provider_error" if status >= 500 or status in _NOT_THE_REQUESTS_FAULT else "refused"
+    theirs = status >= 500 or status in _NOT_THE_REQUESTS_FAULT or _ABOUT_THE_ACCOUNT.search(body[:2000])
+    return "provider_error" if theirs else "refused"
 
 
 def clip(text: str, limit: int) -> str:

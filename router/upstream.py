@@ -2,10 +2,13 @@
 
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
+from weakref import WeakSet
 
 import aiohttp
 
@@ -65,12 +68,30 @@ def _proxy_for(base_url: str) -> str | None:
     return None if proxy_bypass(parts.hostname or "") else getproxies().get(parts.scheme)
 
 
+_reused: ContextVar[bool] = ContextVar("reused", default=False)
+
+
+class _Connector(aiohttp.TCPConnector):
+    """Tells the sending task whether its connection has been used before. aiohttp's tracing would, at a higher cost."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(limit=limit)
+        self._used: WeakSet[object] = WeakSet()
+
+    async def connect(self, *args: Any, **kwargs: Any) -> aiohttp.connector.Connection:
+        _reused.set(False)
+        connection = await super().connect(*args, **kwargs)
+        _reused.set(connection.protocol in self._used)
+        self._used.add(connection.protocol)
+        return connection
+
+
 class Upstream:
     """Create and close it inside the event loop that uses it."""
 
     def __init__(self) -> None:
         # No shared limit on connections: a provider that hangs must not starve the others.
-        self._http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+        self._http = aiohttp.ClientSession(connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
 
     async def close(self) -> None:
         await self._http.close()
@@ -113,11 +134,9 @@ class Upstream:
                     proxy=_proxy_for(candidate.base_url or ""),
                     timeout=aiohttp.ClientTimeout(connect=min(10, candidate.timeout), sock_read=candidate.timeout),
                 )
-            except aiohttp.ClientConnectorError:
-                raise
             except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError):
                 # A kept-alive connection that the provider had dropped fails at once. After a wait, the provider may
                 # have done the work, and sending again could pay for it twice.
                 retries -= 1
-                if retries < 0 or time.monotonic() - started > _STALE_CONNECTION_S:
+                if retries < 0 or not _reused.get() or time.monotonic() - started > _STALE_CONNECTION_S:
                     raise

@@ -78,7 +78,7 @@ class PinStore:
                 return pin
             return self._read(connection, pin.agent, pin.session) or pin
 
-    def move(self, old: Pin, lineup: Lineup, reason: str, now: float) -> Pin:
+    def move(self, old: Pin, lineup: Lineup, reason: str, plan_version: int, now: float) -> Pin:
         """Moves a session once, however many processes try. It then leaves the statistics."""
         self._save_lineup(lineup)
         with self._database.write() as connection:
@@ -86,7 +86,7 @@ class PinStore:
                 update(sessions)
                 .where(is_session(old.agent, old.session), sessions.c.moves == old.moves)
                 .values(combo=lineup.key, lineup=lineup.id, reason=reason, moves=old.moves + 1, counted=False)
-                .values(pinned_at=now, last_seen_at=now)
+                .values(plan_version=plan_version, pinned_at=now, last_seen_at=now)
             )
             return self._read(connection, old.agent, old.session) or old
 
@@ -133,6 +133,7 @@ def _row(pin: Pin) -> dict[str, Any]:
         "judge_state": "due" if pin.judged else None,
         "judge_attempts": 0,
         "calls": 0,
+        "calls_begun": 0,
         "errors": 0,
         "cost_nano": 0,
         "latency_s": 0.0,

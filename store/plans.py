@@ -24,8 +24,8 @@ class Share(msgspec.Struct, frozen=True):
 class Plan(msgspec.Struct, frozen=True):
     champion: Combo
     shares: tuple[Share, ...] = ()
-    evicted: dict[str, float] = {}
-    """By combo key: sessions that were pinned to it before this time must move."""
+    evicted: dict[str, int] = {}
+    """By combo key: sessions that were pinned to it under an earlier version than this must move."""
     version: int = 0
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import func, select, update
+from sqlalchemy import Connection, func, select, update
 
 from .database import Database
-from .tables import searches
+from .pins import is_session
+from .tables import searches, sessions
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,34 @@ def find_search(database: Database, agent: str, number: int) -> SearchRecord | N
     return SearchRecord(**row) if row else None
 
 
-def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
+def _ledger(connection: Connection, search_id: int) -> tuple[int, int]:
     query = select(searches.c.budget_nano, searches.c.spent_nano).where(searches.c.id == search_id)
-    with database.read() as connection:
-        budget, spent = connection.execute(query).one()
+    budget, spent = connection.execute(query).one()
     return budget, spent
+
+
+def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
+    with database.read() as connection:
+        return _ledger(connection, search_id)
+
+
+def begin_trial_call(database: Database, agent: str, session: str) -> tuple[int, int] | None:
+    """Counts a call of an open trial, and gives its search's budget and spend. None once the trial has ended."""
+    count = (
+        update(sessions)
+        .where(is_session(agent, session), sessions.c.ended_at.is_(None))
+        .values(calls_begun=sessions.c.calls_begun + 1)
+        .returning(sessions.c.search_id)
+    )
+    with database.write() as connection:
+        search_id = connection.scalar(count)
+        return None if search_id is None else _ledger(connection, search_id)
+
+
+def open_calls(database: Database, agent: str, session: str) -> int:
+    query = select(sessions.c.calls_begun - sessions.c.calls).where(is_session(agent, session))
+    with database.read() as connection:
+        return connection.execute(query).scalar_one()
 
 
 def finish_search(database: Database, search_id: int, outcome: str, now: float) -> None:

@@ -68,6 +68,8 @@ class Sessions(Base, table=True):
     last_seen_at: float = _real()
     ended_at: float | None = _real()
     calls: int
+    calls_begun: int
+    """Kept for trials only, whose cost is not known until every call that began is stored."""
     errors: int
     cost_nano: int = _big()
     latency_s: float = _real()

@@ -39,9 +39,10 @@ class Allowance:
         self._running += 1
         return amount
 
-    def settle(self, held: int, agent_nano: int, judge_nano: int, was_scored: bool) -> None:
+    def settle(self, held: int, spent: int, judge_nano: int, was_scored: bool) -> None:
+        """`spent` is the search's ledger, which also has the calls that ended after their trials."""
         self._held -= held
         self._running -= 1
-        self.spent += agent_nano + judge_nano
+        self.spent = max(self.spent, spent)
         if was_scored or judge_nano:
             self._dearest_verdict = max(self._dearest_verdict or 0, judge_nano)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ...bandit import Trial
 from ...config.prices import NANO
 from ...config.settings import Combo, Settings, combo_key
-from ...evaluator.plan import EvalPlan
+from ...evaluator.plan import TIMED_OUT, EvalPlan
 from ...evaluator.runner import Attempt, TrialRunner
 from ...store.trials import TrialRecord
 from ..state import Measured
@@ -36,6 +36,7 @@ class Cells:
         stored: Sequence[TrialRecord],
         runner: TrialRunner,
         allowance: Allowance,
+        read_spend: Callable[[], Awaitable[int]],
     ) -> None:
         self.unmeasured = 0
         self.stopping = False
@@ -44,6 +45,7 @@ class Cells:
         self._plan = plan
         self._runner = runner
         self._allowance = allowance
+        self._read_spend = read_spend
         self._streaks: Counter[str] = Counter()
         self._reasons: dict[str, str] = {}
         arms: dict[str, str | None] = {}
@@ -52,12 +54,21 @@ class Cells:
             key = combo_key(record.combo)
             if key not in arms:
                 arms[key] = settings.arm(agent, record.combo) if settings.agents[agent].offers(record.combo) else None
-            if record.arm == arms[key] and record.item_hash in plan.items:
+            outgrown = record.scorer_hash.startswith(TIMED_OUT) and record.scorer_hash != plan.timeout_mark
+            if record.arm == arms[key] and record.item_hash in plan.items and not outgrown:
                 self.records[key, record.item_hash] = record
+        if not self._ever_answered:  # Zeros from an agent that never worked say nothing about its models.
+            self.records.clear()
+
+    @property
+    def _ever_answered(self) -> bool:
+        return any(record.status == "answered" for record in self.records.values())
 
     @property
     def problem(self) -> str | None:
         """An outage that was still going on at the last try."""
+        if self.records and not self._ever_answered:
+            return f"every trial failed: {next(iter(self.records.values())).reason}"
         least = _OUT_AFTER if any(record.score is not None for record in self.records.values()) else 1
         return next((self._reasons[cause] for cause, count in self._streaks.most_common(1) if count >= least), None)
 
@@ -113,7 +124,7 @@ class Cells:
         waits = list(_RETRY_WAITS_S)
         while True:
             attempt = await self._attempt(trial.combo, item)
-            self._allowance.settle(held, attempt.agent_nano, attempt.judge_nano, attempt.trial.score is not None)
+            self._allowance.settle(held, await self._read_spend(), attempt.judge_nano, attempt.trial.score is not None)
             paid += attempt.agent_nano + attempt.judge_nano
             cause = attempt.blamed or _HARNESS
             if measured := self.known(trial.combo, item):

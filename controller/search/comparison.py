@@ -10,12 +10,13 @@ from ...bandit.paired import lower_bound
 from ..state import Comparison, Measured
 
 _CHEAPER_BY = 0.2
+_ENOUGH_FOR_A_CONSTRAINT = 30
 
 
 def compare(
-    pairs: Sequence[tuple[Measured, Measured]], objective: Objective, margin: float, challengers: int
+    pairs: Sequence[tuple[Measured, Measured]], objective: Objective, margin: float, challengers: int, items: int
 ) -> Comparison:
-    """`pairs` holds the challenger's and the champion's result on each item."""
+    """`pairs` holds the challenger's and the champion's result on some of the eval set's `items`."""
     new, old = (Measured(*map(fmean, zip(*map(astuple, side), strict=True))) for side in zip(*pairs, strict=True))
     gains = [objective.utility(*astuple(ours)) - objective.utility(*astuple(theirs)) for ours, theirs in pairs]
     gain, bound = fmean(gains), lower_bound(gains, challengers)
@@ -27,7 +28,7 @@ def compare(
     if not objective.allows(*astuple(new)):
         verdict = "behind"
     elif not objective.allows(*astuple(old)):
-        verdict = "meets_constraints"
+        verdict = "meets_constraints" if len(pairs) >= min(items, _ENOUGH_FOR_A_CONSTRAINT) else "unproven"
     elif not leads:
         verdict = "behind"
     elif bound > 0:

@@ -142,7 +142,8 @@ class Conductor:
             if ours and theirs:
                 pairs.append((ours, theirs))
         challengers = prod(len(models) for models in self._agent.roles.values()) - 1
-        return compare(pairs, self._objective, self._agent.margin, challengers) if pairs else None
+        items = len(self._compared_items)
+        return compare(pairs, self._objective, self._agent.margin, challengers, items) if pairs else None
 
     def _findings(self, best: Combo | None, comparison: Comparison | None, stop_reason: str | None) -> Findings:
         records = [record for record in self._cells.records.values() if record.score is not None]

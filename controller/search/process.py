@@ -3,12 +3,14 @@
 import pickle
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
 from ...config.settings import Combo, Settings
 
 FINISH_UP = b"."
+_FINISH_UP_S = 60
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Order:
     search_id: int
     champion: Combo
     barred: tuple[str, ...]
+    terms: str
     gateway_url: str
 
 
@@ -27,7 +30,7 @@ class SearchProcess:
 
     def __init__(self, order: Order) -> None:
         self.order = order
-        self.told_to_stop = False
+        self._stop_by: float | None = None
         # A session of its own keeps the terminal's Ctrl-C away: the gateway decides when the search stops.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
@@ -42,10 +45,19 @@ class SearchProcess:
     def exit_code(self) -> int | None:
         return self._process.poll()
 
+    @property
+    def told_to_stop(self) -> bool:
+        return self._stop_by is not None
+
+    @property
+    def is_over(self) -> bool:
+        """It has exited, or has had its time to."""
+        return self.exit_code is not None or (self._stop_by is not None and time.monotonic() > self._stop_by)
+
     def finish_up(self) -> None:
         """Lets the trials that are running, and so already being paid for, end and be stored."""
         if not self.told_to_stop:
-            self.told_to_stop = True
+            self._stop_by = time.monotonic() + _FINISH_UP_S
             self._write(FINISH_UP)
 
     def close(self, patience_s: float = 0.0) -> None:

@@ -18,7 +18,7 @@ from ...evaluator.runner import TrialRunner
 from ...store.database import Database
 from ...store.searches import budget_and_spend, finish_search
 from ...store.trials import load_trials
-from ..state import Findings
+from ..state import Findings, Outcome
 from .allowance import Allowance
 from .cells import Cells
 from .conduct import Conductor
@@ -35,7 +35,11 @@ async def search(order: Order, database: Database) -> Findings | None:
     assert plan, "searches are started only for agents with an eval"
     runner = TrialRunner(order.settings, order.agent, plan, database, order.search_id, order.gateway_url, time.time)
     allowance = Allowance(budget, spent, judged=plan.scorer is None)
-    cells = Cells(order.settings, order.agent, plan, load_trials(database, order.agent), runner, allowance)
+
+    async def read_spend() -> int:
+        return (await asyncio.to_thread(budget_and_spend, database, order.search_id))[1]
+
+    cells = Cells(order.settings, order.agent, plan, load_trials(database, order.agent), runner, allowance, read_spend)
     work = asyncio.create_task(Conductor(order, plan, cells, allowance).run())
     loop = asyncio.get_running_loop()
 
@@ -68,7 +72,11 @@ def main() -> None:
         order: Order = pickle.loads(_exactly(pipe.read, int.from_bytes(_exactly(pipe.read, 8))))
     database = Database(order.settings.database)
     if findings := asyncio.run(search(order, database)):
-        finish_search(database, order.search_id, msgspec.json.encode(findings).decode(), time.time())
+        finish_search(
+            database, order.search_id, msgspec.json.encode(Outcome(order.terms, findings)).decode(), time.time()
+        )
+    sys.stdout.flush()
+    os._exit(0)  # An ordinary exit would wait for a scorer that hangs.
 
 
 def _exactly(read: Callable[[int], bytes], size: int) -> bytes:

@@ -52,11 +52,12 @@ def test_the_luckiest_of_many_equal_challengers_rarely_passes():
         (pairs(120, 120), TOLERANCE, "behind"),
         (pairs(110, 120, cost=0.1), Objective(cost_weight=0.5), "better"),
         (pairs(60, 120, cost=0.5), Objective(max_cost_usd=0.6), "meets_constraints"),
+        (pairs(1, 0, items=1), Objective(min_score=0.5), "unproven"),
         (pairs(160, 120, cost=2), Objective(max_cost_usd=1.5), "behind"),
     ],
 )
 def test_the_eval_set_rule(results, objective, verdict):
-    assert compare(results, objective, margin=0.1, challengers=3).verdict == verdict
+    assert compare(results, objective, margin=0.1, challengers=3, items=200).verdict == verdict
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def concluded(tmp_path):
             json.dumps(config_for(SimpleNamespace(url="http://127.0.0.1"), **agent))
         )
         turn = Turn("research", load(tmp_path / "rolecast.yaml"), State(LARGE_LARGE, search=Running(1)), now=0)
-        comparison = compare(results, TOLERANCE, 0.1, 3)
+        comparison = compare(results, TOLERANCE, 0.1, 3, 200)
         conclude_search(turn, Findings(SMALL_LARGE, comparison.challenger, comparison), 1)
         return turn
 
@@ -102,6 +103,14 @@ def test_what_follows_a_search(concluded, ours, agent, phase, champion):
 def test_what_follows_a_canary(concluded, session, is_scored, event):
     turn = concluded(pairs(160, 120))
     review_canary(turn, Traffic([session] * 50, [Served(0.7, False, 0, 0)] * 400, is_scored))
+    assert turn.events[-1].kind == event
+
+
+@pytest.mark.parametrize(("score", "event"), [(0.0, "rejected"), (0.7, "canary_started")])
+def test_during_a_search_a_canary_can_be_rejected_but_not_promoted(concluded, score, event):
+    turn = concluded(pairs(160, 120))
+    turn.state.search = Running(2)
+    review_canary(turn, Traffic([Served(score, False, 0, 0)] * 50, [Served(0.7, False, 0, 0)] * 400, True))
     assert turn.events[-1].kind == event
 
 

@@ -147,5 +147,6 @@ def test_hold_and_freeze_stop_evals(evaluated, team):
     time.sleep(1.5)
     assert (gateway.status()["phase"], team.solved) == ("frozen", [])
 
+    gateway.order("promote", combo={"planner": "large", "solver": "small"})
     gateway.order("unfreeze")
-    assert gateway.event("promoted")["combo"] == SMALL_LARGE
+    assert gateway.event("promoted", 2)["combo"] == SMALL_LARGE

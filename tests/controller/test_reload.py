@@ -68,3 +68,15 @@ def test_wrong_orders_are_refused_and_change_nothing(make_gateway):
     assert [reply.status_code for reply in replies] == [409] * 4 + [400] * 7 + [404] * 2
     assert "Did you mean 'small'" in replies[4].json()["error"]["message"]
     assert gateway.status() == before
+
+
+def test_a_refused_config_is_taken_once_its_cause_is_mended_elsewhere(evaluated, tmp_path):
+    gateway = evaluated()
+    spec = gateway.agent.pop("eval")
+    gateway.save()
+    gateway.start().agent["eval"] = spec | {"dataset": "later.jsonl"}
+    assert gateway.reload().status_code == 400
+
+    (tmp_path / "cases.jsonl").rename(tmp_path / "later.jsonl")
+
+    assert gateway.event("search_started")["reasons"] == ["eval_set_changed"]

@@ -1,12 +1,17 @@
+import asyncio
 import json
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
+import pytest
 from aiohttp import web
 
+from rolecast.evaluator.blame import spoiled
+from rolecast.evaluator.targets import Failed
 from support.gateway import HELLO, LARGE_LARGE, SMALL_LARGE, wait_for
-from support.provider import say
+from support.provider import USAGE, chunk, event, open_stream, say
 
 AGENT = """
 import json, os, sys, urllib.request
@@ -142,3 +147,67 @@ def test_the_judge_can_score_trials_within_the_budget(evaluated, provider, team)
 
     assert (promoted["combo"], round(promoted["comparison"]["challenger"]["cost_usd"], 9)) == (SMALL_LARGE, 0.0066)
     assert round(gateway.status()["eval_spent_usd"], 9) == round(20 * (0.012 + 0.0066) + 40 * 0.01, 9)
+
+
+def test_a_stream_that_the_agent_stops_reading_is_still_paid_for_in_its_trial(evaluated, provider, tmp_path):
+    async def late_usage(request, body):
+        response = await open_stream(request)
+        await response.write(event(chunk({"content": "x"}, finish="stop")))
+        await asyncio.sleep(0.5)
+        await response.write(event(chunk(choices=[], usage=USAGE)) + event("[DONE]"))
+        return response
+
+    provider.answer = late_usage
+    hasty = AGENT.replace("body = {", 'body = {"stream": True, ').replace("text = json.load(urllib", "urllib")
+    (tmp_path / "agent.py").write_text(hasty.replace(')["choices"][0]["message"]["content"]', ".readline()"))
+    spec = {"run": [sys.executable, "-S", "agent.py"]}
+    gateway = evaluated(items=1, eval=spec, roles={"planner": "large", "solver": "large"}).start()
+
+    finished = gateway.event("search_finished")
+
+    assert round(finished["estimate"]["cost_usd"], 9) == finished["spent_usd"] == 0.012
+
+
+def test_a_scorer_that_hangs_leaves_trials_unscored_and_a_new_one_scores_their_answers(evaluated, team, tmp_path):
+    (tmp_path / "mine.py").write_text("import time\ndef score(output, expected): time.sleep(600)")
+    spec = {"scorer": "mine:score", "timeout": "2s"}
+    gateway = evaluated(items=1, eval=spec, roles={"planner": "large", "solver": "large"}, interval="1h").start()
+    assert "the scorer gave no score" in gateway.event("search_finished")["problem"]
+
+    gateway.agent["eval"]["scorer"] = "exact"
+    gateway.reload()
+
+    assert gateway.event("search_finished", 2)["estimate"]["score"] == 1
+    assert len(team.solved) == 1
+
+
+def test_a_larger_budget_takes_a_search_up_again(evaluated):
+    gateway = evaluated(eval={"budget_usd": 0.05}, interval="1h").start()
+    assert gateway.event("search_finished")["stop_reason"] == "budget"
+
+    gateway.agent["eval"]["budget_usd"] = 5
+    gateway.reload()
+
+    assert gateway.event("promoted")["combo"] == SMALL_LARGE
+
+
+def traced(outcome, started_at=0, latency_s=1):
+    return SimpleNamespace(role="r", model="m", status=0, outcome=outcome, started_at=started_at, latency_s=latency_s)
+
+
+@pytest.mark.parametrize(
+    ("calls", "working", "counts"),
+    [
+        ([traced("ok")], "m", True),
+        ([traced("provider_error"), traced("ok", started_at=2)], "m", True),
+        ([traced("provider_error"), traced("ok", started_at=0.5)], "m", False),
+        ([traced("refused")], "m", True),
+        ([traced("refused")], "", False),
+        ([traced("ok", latency_s=58), traced("client_gone", 58, 2)], "m", True),
+        ([traced("client_gone", latency_s=59)], "m", False),
+        ([traced("ok"), traced("over_budget", 2)], "m", False),
+        ([], "m", False),
+    ],
+)
+def test_a_failure_counts_only_when_it_is_the_combos(calls, working, counts):
+    assert (spoiled(Failed("crashed"), calls, "research", 60, set(working)) is None) == counts

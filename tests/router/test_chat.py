@@ -172,7 +172,8 @@ def test_a_gzipped_reply_is_readable(gateway, upstream, status):
 
 
 def test_a_dropped_connection_is_tried_again_but_not_for_ever(gateway, upstream):
-    drops = 1
+    gateway.call()
+    drops = 2
 
     async def answer(request, body):
         if len(upstream.received) <= drops:

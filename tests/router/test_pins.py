@@ -1,3 +1,4 @@
+import asyncio
 import signal
 import sqlite3
 import time
@@ -6,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from rolecast.config.load import load
 from rolecast.controller.ledger import change_state
 from rolecast.controller.state import Challenge
+from rolecast.router.lane import Lane
 from rolecast.store.schema import open_database
 from support.gateway import LARGE_LARGE, SMALL_LARGE, wait_for
 
@@ -138,3 +140,14 @@ def test_traffic_flows_while_the_database_is_locked(make_gateway):
     wait_for(lambda: len(gateway.session("known")["calls"]) == 2)
     assert gateway.combo("fresh") == SMALL_LARGE
     assert len(gateway.session("fresh")["calls"]) == 3
+
+
+def test_a_long_queue_that_moves_is_no_outage():
+    async def burst():
+        lane = Lane("tests")
+        try:
+            return await asyncio.gather(*(lane.run(lambda: time.sleep(0.1)) for _ in range(120)))
+        finally:
+            lane.close()
+
+    assert asyncio.run(burst()) == [None] * 120

@@ -81,7 +81,7 @@ def test_the_first_pin_wins_and_a_session_moves_once(database):
     with ThreadPoolExecutor(8) as pool:
         kept = list(pool.map(lambda model: PinStore(database).claim(pin(model)), "abcdefgh"))
         moved = list(
-            pool.map(lambda model: PinStore(database).move(kept[0], pin(model).lineup, "repinned", 2e9), "wxyz")
+            pool.map(lambda model: PinStore(database).move(kept[0], pin(model).lineup, "repinned", 2, 2e9), "wxyz")
         )
 
     assert kept == [pin(kept[0].arm)] * 8

@@ -102,6 +102,7 @@ def upgrade() -> None:
         sa.Column("last_seen_at", sa.Double(), nullable=False),
         sa.Column("ended_at", sa.Double(), nullable=True),
         sa.Column("calls", sa.Integer(), nullable=False),
+        sa.Column("calls_begun", sa.Integer(), nullable=False),
         sa.Column("errors", sa.Integer(), nullable=False),
         sa.Column("cost_nano", sa.BigInteger(), nullable=False),
         sa.Column("latency_s", sa.Double(), nullable=False),
