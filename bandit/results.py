@@ -1,6 +1,7 @@
 """What a search hands to its caller."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,3 +36,21 @@ class Estimate:
 
     It is 0 while nothing is measured.
     """
+
+
+def pareto_frontier(estimates: Iterable[Estimate]) -> list[Estimate]:
+    """Those that no other matches in score, cost and latency while beating them in one. Cheapest first.
+
+    An unknown amount counts as the worst, so one that is unknown for all decides nothing.
+    """
+
+    def burdens(one: Estimate) -> tuple[float, ...]:
+        # Nine digits, so that rounding errors neither make nor break a tie.
+        figures = (one.cost_usd, -one.score, one.latency_s)
+        return tuple(math.inf if figure is None else float(f"{figure:.9e}") for figure in figures)
+
+    kept: list[tuple[tuple[float, ...], Estimate]] = []
+    for own, one in sorted(((burdens(one), one) for one in estimates), key=lambda pair: pair[0]):
+        if not any(other != own and all(a <= b for a, b in zip(other, own, strict=True)) for other, _ in kept):
+            kept.append((own, one))
+    return [one for _, one in kept]

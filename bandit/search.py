@@ -14,7 +14,7 @@ from .elimination import SharedElimination
 from .evidence import Evidence
 from .objective import Objective, checked_amount
 from .outages import Outages
-from .results import Estimate, StopReason, Trial
+from .results import Estimate, StopReason, Trial, pareto_frontier
 from .selector import Problem, Selector
 from .space import Prices, Space
 
@@ -44,10 +44,13 @@ class Search:
         max_cost_usd: float | None = None,
         max_latency_s: float | None = None,
         selector: str = DEFAULT_SELECTOR,
+        selector_options: Mapping[str, Any] | None = None,
         batch_size: int = 8,
     ) -> None:
         if selector not in SELECTORS:
             raise ValueError(f"unknown selector {selector!r}: choose from {list(SELECTORS)}")
+        if selector_options:
+            raise ValueError(f"selector {selector!r} takes no options, but got {list(selector_options)}")
         if not isinstance(batch_size, int) or batch_size < 1:
             raise ValueError(f"batch_size must be a whole number, 1 or more, not {batch_size!r}")
         self._items = list(items)
@@ -135,6 +138,10 @@ class Search:
             return at != best, not objective.allows(*point), -round(objective.utility(*point), 9), point[1] or 0.0
 
         return [found[at] for at in sorted(range(len(found)), key=rank)]
+
+    def frontier(self) -> list[Estimate]:
+        """The measured combos that no other beats in score, cost and latency at once, cheapest first."""
+        return pareto_frontier(self.estimates())
 
     def estimate(self, combo: Mapping[str, str]) -> Estimate:
         """Any one combo, measured or not."""
