@@ -175,6 +175,8 @@ class Agent(Section):
     """A model that scores sessions."""
     eval: Eval | None = None
     """An eval set, and how to run the agent on it. An eval runs the agent's tools for real."""
+    evidence: Text | None = None
+    """A result table of earlier trials on the eval set. Searches start from its rows, and do not pay for them."""
     explore: Share = 0.1
     """The largest share of new sessions that are not on the champion."""
     promotion: Literal["auto", "approve"] = "auto"

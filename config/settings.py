@@ -80,6 +80,9 @@ class Settings:
     def folder(self) -> Path:
         return self.path.parent
 
+    def file(self, name: str) -> Path:
+        return self.folder / os.path.expanduser(name)
+
     def candidates(self, combo: Mapping[str, str]) -> dict[str, Candidate]:
         return {role: self.models[model] for role, model in combo.items()}
 

@@ -8,7 +8,7 @@ from ..config.errors import Problem
 from ..config.load import load
 from ..config.references import missing_keys
 from ..config.settings import Settings, combo_label
-from ..evaluator.plan import dataset_path, load_plan
+from ..evaluator.plan import load_plan, named_files
 from ..store.plans import Plan
 
 
@@ -58,8 +58,7 @@ def check_reload(new: Settings, running: Settings, is_public: bool) -> None:
 def file_marks(settings: Settings) -> list[object]:
     """Differs from an earlier result once the config's content, or an eval set's file, has changed."""
     marks: list[object] = []
-    datasets = [dataset_path(settings, agent.eval) for agent in settings.agents.values() if agent.eval]
-    for path in (settings.path, *datasets):
+    for path in (settings.path, *named_files(settings)):
         try:
             status = path.stat()
             marks.append(

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,11 @@ def read_dataset(path: Path) -> list[Item]:
     """The file's items in order. There is at least one, and no two share an id."""
     text = read_text(path)
     records = _json_records(text, path) if _is_json(text, path) else _sheet_records(text, path)
+    return items_of(records, path)
+
+
+def items_of(records: Iterable[tuple[int, Any]], path: Path | str) -> list[Item]:
+    """Each record comes with its line, and `path` names their source in errors."""
     items: dict[str, tuple[int, Item]] = {}
     for line, record in records:
         fields = _fields(record, f"{path}:{line}")
@@ -122,7 +127,7 @@ def _fields(record: Any, place: str) -> dict[str, Any]:
 def _item(fields: dict[str, Any], place: str) -> Item:
     raw_id = fields.get("id")
     if raw_id in (None, ""):
-        raw_id = hashlib.sha256(json.dumps(fields["input"], sort_keys=True).encode()).hexdigest()[:16]
+        raw_id = hashlib.sha256(json.dumps(fields["input"], sort_keys=True, default=repr).encode()).hexdigest()[:16]
     if isinstance(raw_id, float) and raw_id.is_integer():
         raw_id = int(raw_id)
     if isinstance(raw_id, bool) or not isinstance(raw_id, str | int):

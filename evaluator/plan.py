@@ -1,6 +1,5 @@
 """An agent's eval set and scorer, loaded and checked."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,8 +8,10 @@ from ..config.errors import InputError, Problem
 from ..config.schema import Eval
 from ..config.settings import Settings, digest
 from .datasets import Item, read_dataset
+from .evidence import Known, known_cells
 from .judge import rubric_hash
 from .scorers import Scorer, load_scorer
+from .tables import read_table
 
 TIMED_OUT = "timeout "
 
@@ -23,6 +24,7 @@ class EvalPlan:
     scorer: Scorer | None
     """None where the judge scores."""
     scorer_fingerprint: str
+    evidence: list[Known]
 
     def scorer_hash(self, item: Item) -> str:
         return digest(self.scorer_fingerprint, item.expected)
@@ -34,7 +36,9 @@ class EvalPlan:
 
     @property
     def fingerprint(self) -> str:
-        return digest([(key, self.scorer_hash(item)) for key, item in self.items.items()])
+        return digest(
+            [(key, self.scorer_hash(item)) for key, item in self.items.items()], [known.mark for known in self.evidence]
+        )
 
 
 def item_hash(item: Item) -> str:
@@ -42,21 +46,36 @@ def item_hash(item: Item) -> str:
     return digest(item.id, item.input)
 
 
-def dataset_path(settings: Settings, spec: Eval) -> Path:
-    return settings.folder / os.path.expanduser(spec.dataset)
+def named_files(settings: Settings) -> list[Path]:
+    """The eval sets and result tables that the config names."""
+    names = [name for agent in settings.agents.values() for name in (agent.eval and agent.eval.dataset, agent.evidence)]
+    return [settings.file(name) for name in names if name]
+
+
+def _evidence(settings: Settings, name: str, items: list[Item]) -> list[Known]:
+    agent = settings.agents[name]
+    try:
+        return (
+            known_cells(read_table(settings.file(agent.evidence)), agent, settings.models, items)
+            if agent.evidence
+            else []
+        )
+    except InputError as error:
+        raise located(settings.path, settings.lines, [Problem(("agents", name, "evidence"), str(error))]) from None
 
 
 def load_plan(settings: Settings, name: str) -> EvalPlan | None:
     """None for an agent with no eval."""
     agent = settings.agents[name]
     if (spec := agent.eval) is None:
+        _evidence(settings, name, [])  # It is of use only with an eval set, but a wrong one is named now.
         return None
 
     def wrong(key: str, message: object) -> InputError:
         return located(settings.path, settings.lines, [Problem(("agents", name, "eval", key), str(message))])
 
     try:
-        items = read_dataset(dataset_path(settings, spec))
+        items = read_dataset(settings.file(spec.dataset))
     except InputError as error:
         raise wrong("dataset", error) from None
     if spec.scorer == "judge" and agent.judge:
@@ -69,4 +88,5 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
         fingerprint = scorer.fingerprint
         if scorer.needs_expected and (bare := [item.id for item in items if item.expected is None]):
             raise wrong("dataset", f"item '{bare[0]}' has no `expected`, which the `{spec.scorer}` scorer needs.")
-    return EvalPlan(spec, dict(sorted((item_hash(item), item) for item in items)), scorer, fingerprint)
+    by_hash = dict(sorted((item_hash(item), item) for item in items))
+    return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items))

@@ -18,7 +18,7 @@ from ..store.database import Database
 from ..store.pins import Lineup, Pin, PinStore
 from ..store.scores import report
 from ..store.searches import open_calls
-from ..store.trials import Billed, TrialRecord, save_trial
+from ..store.trials import Billed, TrialRecord, save_trials
 from .blame import Spoiled, spoiled
 from .datasets import Item
 from .judge import Verdict, ask_judge, trial_record
@@ -106,7 +106,7 @@ class TrialRunner:
             finished_at=self._clock(),
         )
         # Stored before it is scored, so that a paid answer survives a crash or a failed judge.
-        await asyncio.to_thread(save_trial, self._database, trial)
+        await asyncio.to_thread(save_trials, self._database, [trial])
         attempt = await self.score(trial, item) if trial.status == "answered" else Attempt(trial)
         return replace(attempt, agent_nano=trial.cost_nano, blamed=fault.model if fault else None)
 
@@ -133,7 +133,7 @@ class TrialRunner:
             paid = call.cost_nano
         score = verdict.score if isinstance(verdict, Verdict) else None
         trial = replace(trial, score=score, reason=verdict.reason or None, scorer_hash=self._plan.scorer_hash(item))
-        await asyncio.to_thread(save_trial, self._database, trial)
+        await asyncio.to_thread(save_trials, self._database, [trial])
         return Attempt(trial, judge_nano=paid)
 
     async def _run_agent(self, combo: Combo, arm: str, item: Item) -> tuple[str, Answered | Failed | Unscored]:

@@ -5,6 +5,7 @@ import copy
 import hashlib
 import importlib.util
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
@@ -27,6 +28,8 @@ _BUILT_IN: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "reported": (matching.reported, 1),
 }
 BUILT_IN: tuple[str, ...] = tuple(_BUILT_IN)
+_NAMES_EXPECTED = re.compile(r"expect|^exp$|reference|^ref$|gold|truth|target|y_true|^want")
+_NAMES_OUTPUT = re.compile(r"output|^out$|actual|pred|response|^got$")
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,14 @@ class Scorer:
     """Whether every item must have an expected answer."""
     _function: Callable[[Any, Any], Any]
 
-    def score(self, output: Any, expected: Any) -> float | Unscored:
-        """Never raises. It may block, and runs an event loop for an async scorer, so call it in a thread."""
+    def score(self, output: Any, expected: Any, wait: Callable[[Any], Any] = asyncio.run) -> float | Unscored:
+        """Never raises. It may block, so call it in a thread. `wait` runs an async scorer's coroutine."""
         if self.needs_expected and expected is None:
             return Unscored(f"the `{self.name}` scorer needs the item's `expected`")
         try:
             value = self._function(output, copy.deepcopy(expected))
             if inspect.isawaitable(value):
-                value = asyncio.run(_wait(value))
+                value = wait(_wait(value))
             if isinstance(value, Unscored):
                 return value
             if hasattr(value, "__float__") and 0 <= float(value) <= 1:
@@ -74,13 +77,25 @@ def load_scorer(name: str, folder: Path) -> Scorer:
         raise InputError(
             f"scorer '{name}': {path} has no function '{function_name}'. {suggest(function_name, functions)}"
         )
+    return Scorer(name, _hash(function_name, source), False, output_first(function, f"scorer '{name}'"))
+
+
+def output_first(function: Callable[..., Any], label: str) -> Callable[[Any, Any], Any]:
+    """The function as (output, expected). One whose parameters' names show the other order is called in that order."""
     try:
-        inspect.signature(function).bind("output", "expected")
-    except TypeError:
-        raise InputError(f"scorer '{name}': it must take two arguments: {function_name}(output, expected).") from None
+        signature = inspect.signature(function)
     except ValueError:
-        pass  # Compiled functions may have no signature to check.
-    return Scorer(name, _hash(function_name, source), False, function)
+        return function  # Compiled functions may have no signature to check.
+    try:
+        signature.bind("output", "expected")
+    except TypeError:
+        name = getattr(function, "__name__", "score")
+        raise InputError(f"{label}: it must take two arguments: {name}(output, expected).") from None
+    first, second, *_ = [*signature.parameters, ""]
+    swapped = _NAMES_EXPECTED.search(first) or (_NAMES_OUTPUT.search(second) and not _NAMES_OUTPUT.search(first))
+    if swapped and not _NAMES_EXPECTED.search(second):
+        return lambda output, expected: function(expected, output)
+    return function
 
 
 def _find(module_name: str, folder: Path, name: str) -> Path:

@@ -8,11 +8,8 @@ import msgspec
 from ..config.prices import Usage
 from ..config.settings import Candidate
 from .refusal import Refusal
+from .usage import chat_usage, estimated_usage
 from .wire import Fields, data_of, loads, object_in, raw, split_object
-
-_BYTES_PER_TOKEN = 4
-_MAX_ESTIMATE = 200_000
-"""A larger body is mostly images or files, whose bytes say little about tokens."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,26 +45,6 @@ class ChatRequest:
         if self.stream:
             changes["stream_options"] = self.stream_options | {"include_usage": True}
         return msgspec.json.encode(self.fields | {name: raw(value) for name, value in changes.items()})
-
-
-def read_usage(usage: Any) -> Usage | None:
-    if not isinstance(usage, dict) or not isinstance(usage.get("prompt_tokens"), int | float):
-        return None
-    prompt = _count(usage, "prompt_tokens")
-    details = usage.get("prompt_tokens_details")
-    read = min(prompt, _count(details, "cached_tokens"))
-    # The second spelling and the one-hour split are litellm's, in replies that it translated.
-    written = min(prompt - read, _count(details, "cache_write_tokens") or _count(details, "cache_creation_tokens"))
-    split = details.get("cache_creation_token_details") if isinstance(details, dict) else None
-    written_1h = min(written, _count(split, "ephemeral_1h_input_tokens"))
-    reasoning = _count(usage.get("completion_tokens_details"), "reasoning_tokens")
-    output = _count(usage, "completion_tokens")
-    return Usage(prompt - read - written, output, read, written - written_1h, written_1h, reasoning)
-
-
-def _count(holder: Any, name: str) -> int:
-    value = holder.get(name) if isinstance(holder, dict) else None
-    return int(value) if isinstance(value, int | float) and 0 < value < 2**32 else 0
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
@@ -114,13 +91,11 @@ class ChatReply:
         return not only_usage or bool(self._request.stream_options.get("include_usage"))
 
     def estimate(self) -> Usage:
-        """For a call that was billed, but whose usage never came."""
-        prompt = min(_MAX_ESTIMATE, self._request.size // _BYTES_PER_TOKEN + 1)
-        return Usage(prompt, max(len(self._text), len(self.text) // _BYTES_PER_TOKEN))
+        return estimated_usage(self._request.size, len(self.text), len(self._text))
 
     def _take(self, message: dict[str, Any], part: str) -> None:
         self.failed = self.failed or bool(message.get("error"))
-        self.usage = read_usage(message.get("usage")) or self.usage
+        self.usage = chat_usage(message.get("usage")) or self.usage
         if isinstance(message.get("model"), str):
             self.model = message["model"]
         for choice in _objects(message.get("choices")):

@@ -1,6 +1,7 @@
 """Eval trials: the evidence that searches start from."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -12,8 +13,9 @@ from ..config.settings import Combo, combo_key
 from .database import Database, clean
 from .tables import trials
 
-Status = Literal["answered", "failed", "unmeasured"]
-"""`failed` is the agent's fault and scores 0. `unmeasured` is the harness's or a provider's, and is run again."""
+Status = Literal["answered", "failed", "unmeasured", "imported"]
+"""`failed` is the agent's fault and scores 0. `unmeasured` is the harness's or a provider's, and is run again.
+`imported` comes from a result table, and has a score but no output."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,26 +51,30 @@ class TrialRecord:
 _COLUMNS = tuple(field.name for field in fields(TrialRecord))
 
 
-def save_trial(database: Database, trial: TrialRecord) -> None:
-    """Replaces an earlier record of the same cell and repeat."""
-    row = {name: getattr(trial, name) for name in _COLUMNS} | {
+def save_trials(database: Database, batch: Sequence[TrialRecord]) -> None:
+    """Each replaces an earlier record of the same cell and repeat."""
+    insert = database.upsert(trials)
+    replacing = insert.on_conflict_do_update(
+        index_elements=["agent", "arm", "item_hash", "repeat"], set_={name: insert.excluded[name] for name in _COLUMNS}
+    )
+    if batch:
+        with database.write() as connection:
+            connection.execute(replacing, [_row(trial) for trial in batch])
+
+
+def _row(trial: TrialRecord) -> dict[str, Any]:
+    return {name: getattr(trial, name) for name in _COLUMNS} | {
         "combo": combo_key(trial.combo),
         "item": clean(trial.item),
         "output": json.dumps(trial.output),
         "reason": trial.reason and clean(trial.reason),
         "usage": msgspec.json.encode(trial.usage).decode(),
     }
-    insert = database.upsert(trials)
-    replacing = insert.on_conflict_do_update(
-        index_elements=["agent", "arm", "item_hash", "repeat"], set_={name: insert.excluded[name] for name in row}
-    )
-    with database.write() as connection:
-        connection.execute(replacing, row)
 
 
 def load_trials(database: Database, agent: str) -> list[TrialRecord]:
-    """Every trial that was measured, oldest first."""
-    query = select(trials).where(trials.c.agent == agent, trials.c.status != "unmeasured").order_by(trials.c.serial)
+    """Oldest first."""
+    query = select(trials).where(trials.c.agent == agent).order_by(trials.c.serial)
     usage = msgspec.json.Decoder(tuple[Billed, ...])
     with database.read() as connection:
         return [

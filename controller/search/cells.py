@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from ...bandit import Trial
 from ...config.prices import NANO
 from ...config.settings import Combo, Settings, combo_key
-from ...evaluator.plan import TIMED_OUT, EvalPlan
+from ...evaluator.plan import EvalPlan
 from ...evaluator.runner import Attempt, TrialRunner
 from ...store.trials import TrialRecord
 from ..state import Measured
 from .allowance import Allowance
+from .stored import Cell
 
 _RETRY_WAITS_S = (0.5, 3.0)
 _OUT_AFTER = 3
@@ -31,9 +32,8 @@ class Cells:
     def __init__(
         self,
         settings: Settings,
-        agent: str,
         plan: EvalPlan,
-        stored: Sequence[TrialRecord],
+        records: dict[Cell, TrialRecord],
         runner: TrialRunner,
         allowance: Allowance,
         read_spend: Callable[[], Awaitable[int]],
@@ -48,26 +48,12 @@ class Cells:
         self._read_spend = read_spend
         self._streaks: Counter[str] = Counter()
         self._reasons: dict[str, str] = {}
-        arms: dict[str, str | None] = {}
-        self.records: dict[tuple[str, str], TrialRecord] = {}
-        for record in stored:
-            key = combo_key(record.combo)
-            if key not in arms:
-                arms[key] = settings.arm(agent, record.combo) if settings.agents[agent].offers(record.combo) else None
-            outgrown = record.scorer_hash.startswith(TIMED_OUT) and record.scorer_hash != plan.timeout_mark
-            if record.arm == arms[key] and record.item_hash in plan.items and not outgrown:
-                self.records[key, record.item_hash] = record
-        if not self._ever_answered:  # Zeros from an agent that never worked say nothing about its models.
-            self.records.clear()
-
-    @property
-    def _ever_answered(self) -> bool:
-        return any(record.status == "answered" for record in self.records.values())
+        self.records = records
 
     @property
     def problem(self) -> str | None:
         """An outage that was still going on at the last try."""
-        if self.records and not self._ever_answered:
+        if self.records and all(record.status == "failed" for record in self.records.values()):
             return f"every trial failed: {next(iter(self.records.values())).reason}"
         least = _OUT_AFTER if any(record.score is not None for record in self.records.values()) else 1
         return next((self._reasons[cause] for cause, count in self._streaks.most_common(1) if count >= least), None)
@@ -80,7 +66,7 @@ class Cells:
         if record.status == "answered" and record.scorer_hash != self._plan.scorer_hash(self._plan.items[item]):
             return None
         nano = sum(self._settings.models[call.model].price.nanodollars(call.usage) for call in record.usage)
-        return Measured(record.score, nano / NANO, record.latency_s)
+        return Measured(record.score, (nano if record.usage else record.cost_nano) / NANO, record.latency_s)
 
     async def score_again(self) -> None:
         """Brings stored answers up to today's scorer, where that is free. A judge is asked only for cells in demand."""

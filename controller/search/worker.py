@@ -17,12 +17,13 @@ from ...evaluator.plan import load_plan
 from ...evaluator.runner import TrialRunner
 from ...store.database import Database
 from ...store.searches import budget_and_spend, finish_search
-from ...store.trials import load_trials
+from ...store.trials import load_trials, save_trials
 from ..state import Findings, Outcome
 from .allowance import Allowance
 from .cells import Cells
 from .conduct import Conductor
 from .process import FINISH_UP, Order
+from .stored import new_evidence, still_valid
 
 
 async def search(order: Order, database: Database) -> Findings | None:
@@ -39,7 +40,11 @@ async def search(order: Order, database: Database) -> Findings | None:
     async def read_spend() -> int:
         return (await asyncio.to_thread(budget_and_spend, database, order.search_id))[1]
 
-    cells = Cells(order.settings, order.agent, plan, load_trials(database, order.agent), runner, allowance, read_spend)
+    stored = load_trials(database, order.agent)
+    imported = new_evidence(stored, order.settings, order.agent, plan, time.time())
+    save_trials(database, imported)
+    records = still_valid([*stored, *imported], order.settings, order.agent, plan)
+    cells = Cells(order.settings, plan, records, runner, allowance, read_spend)
     work = asyncio.create_task(Conductor(order, plan, cells, allowance).run())
     loop = asyncio.get_running_loop()
 

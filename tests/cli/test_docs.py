@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -32,3 +33,12 @@ def test_the_wheel_lists_every_package():
     folders = {init.parent.relative_to(ROOT) for init in ROOT.glob("[a-z]*/**/__init__.py")}
     source = {".".join(("rolecast", *folder.parts)) for folder in folders if folder.parts[0] not in ("tests", "build")}
     assert source == set(tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"])
+
+
+def test_the_python_example_runs(provider, tmp_path):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)[1]
+    environment = os.environ | {"OPENAI_BASE_URL": f"{provider.url}/v1", "OPENAI_API_KEY": "key"}
+
+    subprocess.run([sys.executable, "-c", example], cwd=tmp_path, env=environment, check=True)
+
+    assert load(tmp_path / "rolecast.yaml").agents["research"].evidence == "rolecast.evidence.csv"

@@ -1,0 +1,168 @@
+"""Sees the model calls that a trial's code makes, through any httpx or httpx2 client, from any task or thread."""
+
+import json
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
+from functools import wraps
+from importlib import import_module
+from typing import Any
+
+from .meter import Meter
+
+_meters: ContextVar[list[Meter] | None] = ContextVar("rolecast_meters", default=None)
+_installing = threading.Lock()
+_patches = ExitStack()
+_users = 0
+
+
+@contextmanager
+def metering(meters: list[Meter] | None) -> Iterator[None]:
+    """While `capturing`, adds a meter to this list for each model call that is made inside."""
+    token = _meters.set(meters)
+    try:
+        yield
+    finally:
+        _meters.reset(token)
+
+
+@contextmanager
+def capturing() -> Iterator[None]:
+    """Patches the clients' `send`, which stands just above every transport. Calls outside `metering` are untouched."""
+    global _users
+    with _installing:
+        _users += 1
+        if _users == 1:
+            _install()
+    try:
+        yield
+    finally:
+        with _installing:
+            _users -= 1
+            if _users == 0:
+                _patches.close()
+
+
+def _install() -> None:
+    def patch(owner: type, name: str, wrapper: Callable[[Any], Any]) -> None:
+        original = getattr(owner, name)
+        setattr(owner, name, wraps(original)(wrapper(original)))
+        _patches.callback(setattr, owner, name, original)
+
+    for name in ("httpx", "httpx2"):
+        with suppress(ImportError):
+            library = import_module(name)
+            patch(library.Client, "send", _metered_send)
+            patch(library.AsyncClient, "send", _metered_async_send)
+    # Tasks inherit context variables, but threads do not.
+    patch(threading.Thread, "start", _start_in_trial)
+    patch(ThreadPoolExecutor, "submit", _submit_in_trial)
+
+
+def _in_trial(function: Callable[..., Any]) -> Callable[..., Any]:
+    meters = _meters.get()
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        with metering(meters):
+            return function(*args, **kwargs)
+
+    return call
+
+
+def _start_in_trial(start: Any) -> Any:
+    def patched(thread: threading.Thread) -> None:
+        if _meters.get() is not None:
+            thread.run = _in_trial(thread.run)
+        start(thread)
+
+    return patched
+
+
+def _submit_in_trial(submit: Any) -> Any:
+    def patched(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        work = _in_trial(function)
+        with metering(None):  # A pool's thread outlives the trial that happened to start it.
+            return submit(pool, work, *args, **kwargs)
+
+    return patched
+
+
+def _metered_send(send: Any) -> Any:
+    def patched(client: Any, request: Any, **options: Any) -> Any:
+        with _call(request) as (meter, request):
+            response = send(client, request, **options)
+        return _follow(meter, response) if meter else response
+
+    return patched
+
+
+def _metered_async_send(send: Any) -> Any:
+    async def patched(client: Any, request: Any, **options: Any) -> Any:
+        with _call(request) as (meter, request):
+            response = await send(client, request, **options)
+        return _follow(meter, response) if meter else response
+
+    return patched
+
+
+@contextmanager
+def _call(request: Any) -> Iterator[tuple[Meter | None, Any]]:
+    meters, meter = _meters.get(), None
+    if meters is not None and request.method == "POST":
+        with suppress(RuntimeError):  # A body that is streamed is an upload, and no model call.
+            meter = Meter.of(str(request.url.copy_with(query=None, userinfo=b"")), request.content)
+    if meters is None or meter is None:
+        yield None, request
+        return
+    meters.append(meter)
+    if meter.hides_usage:
+        options = (meter.request.get("stream_options") or {}) | {"include_usage": True}
+        headers = [(name, value) for name, value in request.headers.multi_items() if name != "content-length"]
+        body = json.dumps(meter.request | {"stream_options": options})
+        request = type(request)("POST", request.url, headers=headers, content=body, extensions=request.extensions)
+    try:
+        with metering(None):  # A transport that sends through a client of its own makes no second call.
+            yield meter, request
+    except Exception:
+        meter.provider_failed = True
+        raise
+
+
+def _follow(meter: Meter, response: Any) -> Any:
+    meter.begin(response.status_code, response.headers.get("content-type", ""))
+    with suppress(RuntimeError):  # Raised while the body is still to be read.
+        passed = meter.feed(response.content) + meter.rest()
+        if passed != response.content:
+            response._content = passed
+        return response
+    # Every way of reading a decoded body goes through these two.
+    chunks, async_chunks = response.iter_bytes, response.aiter_bytes
+
+    def iter_bytes(*args: Any, **kwargs: Any) -> Iterator[bytes]:
+        response.iter_bytes = chunks
+        with _reading(meter):
+            yield from filter(None, map(meter.feed, chunks(*args, **kwargs)))
+        yield from filter(None, [meter.rest()])
+
+    async def aiter_bytes(*args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
+        response.aiter_bytes = async_chunks
+        with _reading(meter):
+            async for chunk in async_chunks(*args, **kwargs):
+                if passed := meter.feed(chunk):
+                    yield passed
+        if rest := meter.rest():
+            yield rest
+
+    response.iter_bytes, response.aiter_bytes = iter_bytes, aiter_bytes
+    return response
+
+
+@contextmanager
+def _reading(meter: Meter) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        meter.provider_failed = True
+        raise

@@ -1,0 +1,94 @@
+"""Checks what `ModelSelector` is given, once, and turns it into typed values."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...config.errors import InputError
+from ...config.list_prices import list_price
+from ...config.prices import Price, Rates
+from ...config.schema import PriceEntry
+from ...config.settings import Combo, digest
+from ..datasets import Item, items_of, read_dataset
+from ..scorers import Scorer, load_scorer, output_first
+
+Dataset = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]]
+Prices = Mapping[str, Sequence[float] | Mapping[str, float]]
+
+
+def items_in(dataset: Dataset) -> list[Item]:
+    if isinstance(dataset, str | os.PathLike):
+        return read_dataset(Path(dataset))
+    records, seen = [], set()
+    for number, entry in enumerate(dataset, 1):
+        if isinstance(entry, tuple | list) and len(entry) == 2:
+            entry = {"input": entry[0], "expected": entry[1]}
+            if repr(entry["input"]) in seen:  # A pair has no id of its own to tell it from its twin.
+                entry["id"] = f"{digest(repr(entry['input']))[:16]}-{number}"
+            seen.add(repr(entry["input"]))
+        if not isinstance(entry, Mapping):
+            raise InputError(f"dataset: entry {number} must be (input, expected), or a dict with those keys.")
+        records.append((number, {str(key): value for key, value in entry.items()}))
+    return items_of(records, "dataset")
+
+
+def scorer_of(eval_fn: str | Callable[..., Any]) -> Scorer:
+    if isinstance(eval_fn, str):
+        return load_scorer(eval_fn, Path.cwd())
+    if not callable(eval_fn):
+        raise InputError("eval_fn must be a function (output, expected), or a scorer's name such as 'exact'.")
+    return Scorer("eval_fn", fingerprint(eval_fn), False, output_first(eval_fn, "eval_fn"))
+
+
+def fingerprint(function: Callable[..., Any]) -> str:
+    """Changes with the function's own text, but not with what it calls or reads."""
+    if isinstance(function, partial):
+        return digest(fingerprint(function.func), repr(function.args), repr(function.keywords))
+    subject = function if inspect.isroutine(function) else type(function)
+    try:
+        text = inspect.getsource(subject)
+    except (OSError, TypeError):
+        code = getattr(subject, "__code__", None)
+        text = code and (code.co_code, code.co_names, [part for part in code.co_consts if not inspect.iscode(part)])
+    return digest(getattr(subject, "__qualname__", ""), text)
+
+
+class PriceList:
+    """The caller's prices, and behind them litellm's."""
+
+    def __init__(self, given: Prices) -> None:
+        self._given = {model: _price(model, entry) for model, entry in given.items()}
+
+    def find(self, model: str) -> Price | None:
+        vendor, _, name = model.partition("/")
+        return self._given.get(model) or (list_price(vendor, name) if name else list_price(None, model))
+
+    def billed_at(self, called: str, combo: Combo) -> Price:
+        candidate = candidate_of(called, combo)
+        if price := self._given.get(called) or (candidate and self.find(candidate)) or self.find(called):
+            return price
+        raise InputError(
+            f"No price is known for the model '{called}', which the agent called. Pass "
+            f"prices={{'{called}': (input, output)}} in dollars per million tokens, with (0, 0) if it is free."
+        )
+
+
+def candidate_of(called: str, combo: Combo) -> str | None:
+    """A library may take a vendor's prefix off the name that it is given."""
+    return next((model for model in combo.values() if model == called or model.endswith(f"/{called}")), None)
+
+
+def _price(model: str, entry: Sequence[float] | Mapping[str, float]) -> Price:
+    try:
+        fields = entry if isinstance(entry, Mapping) else dict(zip(("input", "output"), entry, strict=True))
+        return Price(Rates.of(**PriceEntry.model_validate(fields).model_dump()))
+    except (ValidationError, TypeError, ValueError):
+        raise InputError(
+            f"prices['{model}'] must be (input, output) in dollars per million tokens, or a dict with those keys and "
+            "any of cache_read, cache_write and cache_write_1h."
+        ) from None
