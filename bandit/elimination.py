@@ -11,9 +11,11 @@ import numpy as np
 
 from .beliefs import MOST_ARMS, Beliefs, View
 from .budget import Batch
+from .order import ItemOrder
 from .outages import Outages
+from .scouts import scouts
 from .selector import Problem
-from .space import Arm, Flags, Floats, Ints
+from .space import Arm, Floats, Ints
 from .worth import Worth
 
 # A trial of typical cost must be expected to add this much to the utility of the final choice.
@@ -34,9 +36,13 @@ BATCH_GROWTH = 0.08
 LEAST_STEP = 2
 # In a space larger than this, each step weighs only this many promising arms.
 POOL = 256
-# An arm's first trials go to items that have fewer scores than a crowd.
-SPREAD_TRIALS = 8
-CROWD = 12
+# The leader runs first the items that this many of the best arms have had.
+RIVALS = 4
+# Each step in a large space looks at this many draws, and runs a draw's best arm on this many items.
+SCOUTS = 48
+SCOUT_TRIALS = 6
+# The expected regret falls as this power of the number of trials.
+REGRET_DECAY = 0.5
 
 
 class SharedElimination:
@@ -49,6 +55,8 @@ class SharedElimination:
 
     def fill(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
         evidence = self._problem.evidence
+        if self._problem.space.size > POOL and self._scout(batch, beliefs, outages):
+            return True
         view = beliefs.view(self._pool(beliefs, outages))
         room = np.array([0 if outages.given_up(arm) else evidence.open_count(arm) for arm in view.arms])
         rate = self._rates(view, beliefs, room)
@@ -69,16 +77,56 @@ class SharedElimination:
         self._asked.update(arm for arm, _, _ in batch.trials)
         return True
 
+    def _scout(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
+        """Try the winners of draws from the beliefs, while the expected regret falls fast enough to pay for it."""
+        space, evidence, rng = self._problem.space, self._problem.evidence, self._problem.rng
+        leader, done = beliefs.choice, int(beliefs.crowd.sum())
+        wanted = max(batch.width, BATCH_GROWTH * done)
+        if leader is None or len(evidence.in_flight) >= wanted:
+            return False
+        draws = beliefs.scores.draws(SCOUTS, rng)
+        winners, leads = scouts(space, draws, leader, lambda arms: self._penalty(beliefs, arms), rng)
+        leads *= [evidence.open_count(arm) > 0 and not outages.given_up(arm) for arm in winners]
+        if not (leads > 0).any():
+            return False
+        view = beliefs.view(list(dict.fromkeys(arm for arm, lead in zip(winners, leads, strict=True) if lead > 0)))
+        gain = REGRET_DECAY * np.maximum(leads, 0).mean() / done
+        if gain < self._effort(view, beliefs).mean() * (1 if self._asked else REOPEN):
+            return False
+        order = ItemOrder(evidence, self._rank, beliefs.crowd)
+        for at, arm in enumerate(view.arms):
+            if len(batch.trials) >= wanted:
+                break
+            step = min(SCOUT_TRIALS, outages.patience(arm) or SCOUT_TRIALS)
+            order.offer(batch, view, at, step)
+        self._asked.update(arm for arm, _, _ in batch.trials)
+        return bool(batch.trials)
+
+    def _penalty(self, beliefs: Beliefs, arms: Ints) -> Floats:
+        """What cost and latency take off each arm's score, with a steep slope beyond a limit."""
+        objective, penalty = self._problem.objective, np.zeros(len(arms))
+        for model, weight, limit in (
+            (beliefs.costs, objective.cost_weight, objective.max_cost_usd),
+            (beliefs.latencies, objective.latency_weight, objective.max_latency_s),
+        ):
+            if weight or limit is not None:
+                amounts = model.predict(arms)
+                amount = amounts.mean * amounts.known
+                penalty += weight * amount + (0 if limit is None else np.log(np.maximum(amount / (limit + 1e-12), 1)))
+        return penalty
+
+    def _effort(self, view: View, beliefs: Beliefs) -> Floats:
+        """The least that a trial of each arm must gain."""
+        typical = self._typical_cost(beliefs)
+        return self._least_gain * ((view.costs.mean / typical if typical else np.ones(len(view.arms))) + OVERHEAD)
+
     def _rates(self, view: View, beliefs: Beliefs, room: Ints) -> Floats:
         """Each arm's gain per dollar over its best number of further trials, as a multiple of the least."""
         evidence = self._problem.evidence
         flying = Counter(arm for arm, _ in evidence.in_flight)
         pending = np.array([flying[arm] for arm in view.arms], dtype=float)
         worth = Worth(view, self._problem.objective, evidence.item_count)
-        typical = self._typical_cost(beliefs)
-        effort = self._least_gain * (
-            view.costs.mean / typical + OVERHEAD if typical else np.full(len(room), 1 + OVERHEAD)
-        )
+        effort = self._effort(view, beliefs)
         leader, level = worth.leader, view.trials + pending
         promised = worth.alone(pending) if flying else 0.0
         rate = np.zeros(len(room))
@@ -115,7 +163,7 @@ class SharedElimination:
 
     def _pool(self, beliefs: Beliefs, outages: Outages) -> list[Arm]:
         """The arms to weigh: all of them or, in a large space, the best found by climbing from the best known."""
-        space, rng, objective = self._problem.space, self._problem.rng, self._problem.objective
+        space, rng = self._problem.space, self._problem.rng
         if space.size <= POOL:
             return self._sample
         cheapest = tuple(int(np.nan_to_num(price, nan=np.inf).argmin()) for price in space.prices)
@@ -125,15 +173,7 @@ class SharedElimination:
         for _ in range(3):
             fresh = [arm for arm in dict.fromkeys(fresh) if arm not in promise and not outages.given_up(arm)]
             stacked = space.stack(fresh)
-            value = beliefs.scores.mean(stacked)
-            for model, weight, limit in (
-                (beliefs.costs, objective.cost_weight, objective.max_cost_usd),
-                (beliefs.latencies, objective.latency_weight, objective.max_latency_s),
-            ):
-                if weight or limit is not None:
-                    amounts = model.predict(stacked)
-                    amount = amounts.mean * amounts.known
-                    value -= weight * amount + (0 if limit is None else np.log(np.maximum(amount / (limit + 1e-12), 1)))
+            value = beliefs.scores.mean(stacked) - self._penalty(beliefs, stacked)
             promise.update(zip(fresh, value.tolist(), strict=True))
             tops = [arm for arm in sorted(promise, key=promise.__getitem__, reverse=True) if arm not in climbed][:4]
             climbed.update(tops)
@@ -145,9 +185,10 @@ class SharedElimination:
     def _deal(self, batch: Batch, view: View, beliefs: Beliefs, racing: list[int], rate: Floats, room: Ints) -> None:
         """Give the best-rated arms a step of trials each, and more if the batch would be too narrow."""
         wanted = max(batch.width, BATCH_GROWTH * beliefs.crowd.sum())
-        crowd = beliefs.crowd.astype(float)
-        missed = np.zeros(len(crowd), dtype=bool)
-        missed[[item for _, item, scored in self._problem.evidence.outcomes if not scored]] = True
+        best = np.argsort(view.penalty(self._problem.objective) - view.scores.mean)[:RIVALS]
+        order = ItemOrder(
+            self._problem.evidence, self._rank, beliefs.crowd, beliefs.choice, [view.arms[at] for at in best]
+        )
         bar = None
         while racing:
             going = []
@@ -155,12 +196,7 @@ class SharedElimination:
                 if len(batch.trials) >= (wanted if bar and rate[at] >= bar else batch.width):
                     return
                 step = int(min(max(LEAST_STEP, ARM_GROWTH * view.trials[at]), room[at]))
-                admitted = 0
-                for item in self._items(view, at, crowd, missed)[:step].tolist():
-                    if not batch.offer(view, at, item):
-                        break
-                    admitted += 1
-                    crowd[item] += 1
+                admitted = order.offer(batch, view, at, step)
                 room[at] -= admitted
                 if admitted:
                     bar = bar or rate[at] / BAND
@@ -169,17 +205,3 @@ class SharedElimination:
             if len(batch.trials) >= batch.width:
                 return
             racing, wanted = going, batch.width
-
-    def _items(self, view: View, at: int, crowd: Floats, missed: Flags) -> Ints:
-        """The arm's open items, in the order to run them.
-
-        All arms follow one random order, so that they are compared on the same items. But an arm's first few
-        trials teach mostly about its models, so those are spread over the less crowded items.
-        """
-        taken = self._problem.evidence.taken.get(view.arms[at], ())
-        order = self._rank.astype(float)
-        if view.trials[at] < SPREAD_TRIALS and len(view.arms[at]) > 1:
-            order += len(order) * (crowd // CROWD)
-        order += 1e9 * (missed & (crowd == 0))
-        order[list(taken)] = np.inf
-        return np.argsort(order)[: len(order) - len(taken)]

@@ -5,6 +5,7 @@ pair of models, and the arm's own. Their sizes are learnt from the data. The eva
 true mean plus the average of its items' noise, and is known exactly once every item is scored.
 """
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,6 +60,20 @@ class Scores:
         return np.maximum(self.mean - reach, self.least), np.minimum(self.mean + reach, self.most)
 
 
+@dataclass(frozen=True)
+class Draws:
+    """Draws from the belief about the effects that arms share. The first axis of each table is the draw."""
+
+    models: list[Floats]
+    pairs: dict[tuple[int, int], Floats]
+
+    def score(self, arms: Ints) -> Floats:
+        """The sum of the effects in each draw, for one arm a draw or for a stack of such lists."""
+        each = np.arange(len(self.models[0]))
+        tables = [*(((role,), table) for role, table in enumerate(self.models)), *self.pairs.items()]
+        return np.sum([table[(each, *(arms[..., role] for role in roles))] for roles, table in tables], axis=0)
+
+
 class ScoreModel:
     def __init__(self, space: Space, cells: Cells, item_count: int) -> None:
         self._space, self._item_count = space, item_count
@@ -75,7 +90,7 @@ class ScoreModel:
         means, error = pooled(scores, seen, self._noise.covariance(same))
         self._level = float(means.mean()) if len(means) else 0.5
         self._fit(self._effects(self._arms, self._arms, same), means - self._level, error)
-        self._error_precision = inverse(error)
+        self._error, self._error_precision = error, inverse(error)
 
     def mean(self, arms: Ints) -> Floats:
         """The means alone, which is cheap enough for thousands of arms."""
@@ -104,6 +119,34 @@ class ScoreModel:
         least, most = total / n, (total + unseen) / n
         mean = np.clip(mean + chance * shift, least, most)
         return Scores(mean, covariance, least, most, unexplained, chance, shift, reach**2 * width)
+
+    def draws(self, count: int, rng: np.random.Generator) -> Draws:
+        """Draw from the prior, and correct each draw by how far the evidence is from it (Matheron's rule)."""
+        shape, arms = self._space.shape, self._arms
+        roles = np.flatnonzero(self._varied).tolist()
+        variances: dict[tuple[int, ...], float] = {(role,): self._variances[at] for at, role in enumerate(roles)}
+        if len(roles) > 2:
+            pairs = list(itertools.combinations(roles, 2))
+            variances |= dict.fromkeys(pairs, self._variances[-2] / len(pairs))
+        tables = {
+            key: rng.normal(0, np.sqrt(variance), (count, *(shape[role] for role in key)))
+            for key, variance in variances.items()
+        }
+        cells = {key: (slice(None), *arms.T[list(key)]) for key in tables}
+        dearness, trend = self._space.dearness(arms), self._variances[len(roles)]
+        slopes = rng.normal(0, np.sqrt(trend), (count, len(shape)))
+        rest = np.linalg.cholesky(LEVEL_SD**2 + self._variances[-1] * np.eye(len(arms)) + self._error)
+        drawn = rng.standard_normal((count, len(arms))) @ rest.T + slopes @ dearness.T
+        drawn += sum(table[cells[key]] for key, table in tables.items())
+        weights = self._weights - drawn @ self._precision
+        for key, table in tables.items():
+            np.add.at(table, cells[key], variances[key] * weights)  # pyright: ignore[reportArgumentType]
+        slopes += trend * weights @ dearness
+        models = [
+            np.asarray(tables.get((role,), 0.0) + np.outer(slopes[:, role], dear), dtype=float)
+            for role, dear in enumerate(self._space.model_dearness)
+        ]
+        return Draws(models, {(key[0], key[-1]): table for key, table in tables.items() if len(key) == 2})
 
     def _effects(self, left: Ints, right: Ints, same: Flags) -> list[tuple[Floats, float]]:
         """For each kind of effect, the covariance that it causes per unit of variance, and its prior variance."""

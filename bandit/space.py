@@ -38,7 +38,7 @@ class Space:
         self.prices = [np.array([_blended(model, prices or {}) for model in models]) for models in roles.values()]
         paid = np.concatenate([price[price > 0] for price in self.prices])
         self._usual_price = float(np.median(paid)) if len(paid) else 1.0
-        self._dearness = [_standardised_log(price) for price in self.prices]
+        self.model_dearness = [_standardised_log(price) for price in self.prices]
 
     def arm(self, combo: Mapping[str, str]) -> Arm:
         if not isinstance(combo, Mapping) or combo.keys() != self.roles.keys():
@@ -76,7 +76,7 @@ class Space:
 
     def dearness(self, arms: Ints) -> Floats:
         """How dear each of an arm's models is among its role's candidates, in standard deviations of log price."""
-        return by_role(self._dearness, arms)
+        return by_role(self.model_dearness, arms)
 
 
 def by_role(tables: Sequence[NDArray], arms: Ints) -> NDArray:

@@ -34,6 +34,7 @@ class Worth:
         self._fits *= _chance_within(view.latencies, objective.max_latency_s)
         self.leader = leader = view.choice(objective)
         self._rival = self._fits * (np.arange(len(view.arms)) != leader)
+        self._covariance = scores.covariance.copy()
         utility = scores.mean - view.penalty(objective)
         if leader is None:
             self.gap = np.maximum((objective.min_score or 0.0) - scores.mean, 0.0)
@@ -51,13 +52,15 @@ class Worth:
                 self._rival *= 1 + np.clip(saving, 0.0, MOST_SAVING)
             if objective.min_score is not None:
                 self.gap = np.maximum(self.gap, objective.min_score - scores.mean)
-            self._moves = scores.covariance - scores.covariance[leader]
+            # A leader that owes its lead to looking like a surprise is that much less sure, and must prove it.
+            self._covariance[leader, leader] = scores.variance[leader]
+            self._moves = self._covariance - self._covariance[leader]
 
     def alone(self, trials: Floats) -> Floats:
         """The worth of that many more trials of each arm, for its own standing or for that of a related arm."""
         view, scores, leader = self._view, self._view.scores, self.leader
         error = self._reading_error(np.diag(scores.unexplained), view.trials, trials)
-        variance = np.maximum(np.diag(scores.covariance), 0.0)
+        variance = np.maximum(np.diag(self._covariance), 0.0)
         moves = np.abs(self._moves) / np.sqrt(variance + error)
         np.fill_diagonal(moves, np.hypot(np.diag(moves), self._penalty_move(trials)))
         gain = (self._rival[:, None] * expected_gain(self.gap[:, None], moves)).max(axis=0)
@@ -81,7 +84,7 @@ class Worth:
         """
         scores = self._view.scores
         compared = np.minimum(self._view.trials, self._view.trials[leader])
-        variance = of_difference(scores.covariance, leader)
+        variance = of_difference(self._covariance, leader)
         total = variance + self._reading_error(of_difference(scores.unexplained, leader), compared, trials)
         gain = self._rival * expected_gain(self.gap, variance / np.sqrt(total)) + self._surprise(variance, total)
         return gain * (trials > 0)
