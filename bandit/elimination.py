@@ -27,7 +27,7 @@ REOPEN = 3.0
 # Every trial takes time, so even a free one counts as this share of a typical one.
 OVERHEAD = 0.05
 # An arm's cost counts less towards the typical cost as the objective takes more than this off its score.
-VIABLE_PENALTY = 0.1
+VIABLE_PENALTY = 0.05
 # A batch takes the arms whose gain per dollar is within this factor of the best.
 BAND = 3.0
 # In one batch an arm's trials grow by this share, and all trials by at least the second.
