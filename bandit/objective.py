@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from numbers import Real
+from numbers import Integral, Real
 from typing import TypeVar
 
 Key = TypeVar("Key")
@@ -19,6 +19,12 @@ def checked_amount(name: str, value: object, most: float = math.inf) -> float:
         wanted = "a finite number, 0 or more" if most == math.inf else f"a number from 0 to {most:g}"
         raise ValueError(f"{name} must be {wanted}, not {value!r}")
     return float(number)
+
+
+def checked_count(name: str, value: object, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+    return int(value)
 
 
 @dataclass(frozen=True)

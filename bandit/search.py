@@ -1,6 +1,6 @@
 """Find the best combo by asking for trials and being told their results."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
@@ -10,22 +10,21 @@ from threadpoolctl import ThreadpoolController
 
 from .beliefs import Beliefs, View
 from .budget import Batch
-from .elimination import SharedElimination
 from .evidence import Evidence
-from .objective import Objective, checked_amount
+from .methods import DEFAULT_SELECTOR, new_selector
+from .methods.baseline import Baseline
+from .objective import Objective, checked_amount, checked_count
 from .outages import Outages
 from .results import Estimate, StopReason, Trial, pareto_frontier
-from .selector import Problem, Selector
-from .space import Prices, Space
-
-DEFAULT_SELECTOR = "shared-elimination"
-SELECTORS: dict[str, Callable[[Problem], Selector]] = {DEFAULT_SELECTOR: SharedElimination}
+from .selector import Problem
+from .space import Arm, Prices, Space
 
 
 class Search:
     """A search for the combo that does best, on average, over `items`.
 
     `roles` maps each role to its candidates, and `prices` a model to its (input, output) dollars per million tokens.
+    `selector` names the method, and `selector_options` holds that method's own settings.
     The same arguments and the same calls give the same trials. Use one search from one thread at a time.
     """
 
@@ -47,12 +46,13 @@ class Search:
         selector_options: Mapping[str, Any] | None = None,
         batch_size: int = 8,
     ) -> None:
-        if selector not in SELECTORS:
-            raise ValueError(f"unknown selector {selector!r}: choose from {list(SELECTORS)}")
-        if selector_options:
-            raise ValueError(f"selector {selector!r} takes no options, but got {list(selector_options)}")
-        if not isinstance(batch_size, int) or batch_size < 1:
-            raise ValueError(f"batch_size must be a whole number, 1 or more, not {batch_size!r}")
+        self._seed, self._batch_size = checked_count("seed", seed, least=0), checked_count("batch_size", batch_size)
+        if not isinstance(roles, Mapping):
+            raise ValueError(f"roles must map each role to its candidate models, not {roles!r}")
+        if not isinstance(prices, Mapping | None):
+            raise ValueError(f"prices must map models to (input, output) dollars per million tokens, not {prices!r}")
+        if isinstance(items, str) or not isinstance(items, Iterable):
+            raise ValueError(f"items must be a collection of ids, such as range(200), not {items!r}")
         self._items = list(items)
         try:
             self._positions = {item: at for at, item in enumerate(self._items)}
@@ -63,9 +63,8 @@ class Search:
         self._objective = Objective(cost_weight, latency_weight, tolerance, min_score, max_cost_usd, max_latency_s)
         self._space = Space(roles, prices)
         self._evidence = Evidence(len(self._items))
-        self._seed, self._batch_size = seed, batch_size
         problem = Problem(self._space, self._objective, self._evidence, np.random.default_rng(seed))
-        self._selector = SELECTORS[selector](problem)
+        self._selector = new_selector(selector, selector_options, problem)
         self._fitted: Beliefs | None = None
         self._stop_reason: StopReason | None = None
         self.budget_usd = budget_usd
@@ -91,17 +90,20 @@ class Search:
 
     @property
     def best(self) -> dict[str, str] | None:
-        """The objective's choice among the measured combos. None if there is none that meets the constraints."""
+        """The selector's choice among the measured combos. None if there is none that meets the constraints."""
         with _one_thread():
-            arm = self._beliefs().choice
+            arm = self._choice()
         return None if arm is None else self._space.combo(arm)
 
     def ask(self) -> list[Trial]:
         """Trials that may run in parallel. Empty when the search is done, or must hear from those in flight."""
         with _one_thread():
-            beliefs = self._beliefs()
-            batch = Batch(self._evidence, beliefs, self._budget_usd, self._batch_size)
-            wanted = self._selector.fill(batch, beliefs, Outages(self._evidence.outcomes))
+            if isinstance(self._selector, Baseline):
+                batch, wanted = self._selector.ask(self._budget_usd, self._batch_size)
+            else:
+                beliefs = self._beliefs()
+                batch = Batch(self._evidence, beliefs, self._budget_usd, self._batch_size)
+                wanted = self._selector.fill(batch, beliefs, Outages(self._evidence.outcomes))
         self._stop_reason = None if self._evidence.in_flight else self._why_stopped(wanted)
         return [Trial(self._space.combo(arm), self._items[item], reserve) for arm, item, reserve in batch.trials]
 
@@ -114,12 +116,14 @@ class Search:
         latency_s: float | None = None,
     ) -> None:
         """Record a cell, asked or not. `score=None` means unmeasured. A new score replaces the cell's old one."""
-        arm = self._space.arm(combo)
-        if not isinstance(item, Hashable) or item not in self._positions:
-            raise ValueError(f"unknown item {item!r}: tell only the ids given as items")
+        arm = self._arm(combo)
+        try:
+            position = self._positions[item]
+        except (KeyError, TypeError):
+            raise ValueError(f"unknown item {item!r}: tell only the ids given as items") from None
         self._evidence.record(
             arm,
-            self._positions[item],
+            position,
             None if score is None else checked_amount("score", score, most=1),
             None if cost_usd is None else checked_amount("cost_usd", cost_usd),
             None if latency_s is None else checked_amount("latency_s", latency_s),
@@ -130,12 +134,13 @@ class Search:
         """Every measured combo: `best` first, then those that meet the constraints, by utility."""
         with _one_thread():
             view = self._beliefs().measured
-            found = self._estimates(view)
-        objective, best = self._objective, view.choice(self._objective)
+            found, best = self._estimates(view), self._choice()
+        objective = self._objective
 
         def rank(at: int) -> tuple[bool, bool, float, float]:
             point = view.point(at)
-            return at != best, not objective.allows(*point), -round(objective.utility(*point), 9), point[1] or 0.0
+            utility = round(objective.utility(*point), 9)
+            return view.arms[at] != best, not objective.allows(*point), -utility, point[1] or 0.0
 
         return [found[at] for at in sorted(range(len(found)), key=rank)]
 
@@ -145,11 +150,20 @@ class Search:
 
     def estimate(self, combo: Mapping[str, str]) -> Estimate:
         """Any one combo, measured or not."""
-        arm = self._space.arm(combo)
+        arm = self._arm(combo)
         with _one_thread():
             beliefs = self._beliefs()
             view = beliefs.measured if arm in beliefs.measured.arms else beliefs.view([*beliefs.measured.arms, arm])
             return self._estimates(view)[view.arms.index(arm)]
+
+    def _arm(self, combo: Mapping[str, str]) -> Arm:
+        try:
+            return self._space.arm(combo)
+        except TypeError:
+            raise ValueError(f"a combo maps each role to the name of one model; got {combo!r}") from None
+
+    def _choice(self) -> Arm | None:
+        return self._selector.choice() if isinstance(self._selector, Baseline) else self._beliefs().choice
 
     def _beliefs(self) -> Beliefs:
         if self._fitted is None:
@@ -171,7 +185,7 @@ class Search:
     def _why_stopped(self, wanted: bool) -> StopReason:
         if wanted:
             return "budget"
-        if not self._beliefs().trials:
+        if not self._evidence.cells().arms:
             return "unmeasured"
         if self.best is None:
             return "infeasible"

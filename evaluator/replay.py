@@ -1,10 +1,13 @@
 """Search a result table as if each cell had to be paid for, and hold the choice against the whole table."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from statistics import fmean, stdev
 from typing import Any
 
-from ..bandit import Search
+from ..bandit import Estimate, Search
+from ..bandit.methods import DEFAULT_SELECTOR
 from ..bandit.objective import Objective
 from ..config.errors import InputError
 from .tables import Mean, ResultTable
@@ -29,6 +32,16 @@ class Replay:
     stop_reason: str | None
     table_usd: float
     table_cells: int
+    seed: int
+    frontier: list[Estimate]
+    """As the search estimated it, from the cells that it paid for."""
+
+
+@dataclass(frozen=True)
+class Average:
+    mean: float
+    standard_error: float | None
+    """None for a single run."""
 
 
 def replay(
@@ -37,6 +50,8 @@ def replay(
     *,
     budget_usd: float | None = None,
     seed: int = 0,
+    selector: str = DEFAULT_SELECTOR,
+    selector_options: Mapping[str, Any] | None = None,
     **objective: Any,
 ) -> Replay:
     """`objective` takes the search's weights, tolerance and constraints. With none, the highest score wins.
@@ -45,9 +60,10 @@ def replay(
     """
     try:
         goal = Objective(**objective)
-        search = Search(table.roles, table.items, prices, budget_usd=budget_usd, seed=seed, **objective)
+        method: dict[str, Any] = {"selector": selector, "selector_options": selector_options}
+        search = Search(table.roles, table.items, prices, budget_usd=budget_usd, seed=seed, **method, **objective)
     except ValueError as error:
-        raise InputError(f"{error}.") from None
+        raise InputError(f"{error}{'' if str(error).endswith('?') else '.'}") from None
     standings = [
         Standing(**asdict(mean), utility=goal.utility(mean.score, mean.cost_usd, mean.latency_s))
         for combo in table.combos
@@ -75,4 +91,24 @@ def replay(
         stop_reason=search.stop_reason,
         table_usd=sum(one.cost_usd * one.items for one in standings),
         table_cells=sum(one.items for one in standings),
+        seed=seed,
+        frontier=search.frontier(),
     )
+
+
+def averages(runs: Sequence[Replay]) -> dict[str, Average | None]:
+    """Means over the runs. Those of the choice are over the runs that made one, and None if none did."""
+    chosen = [run.chosen for run in runs if run.chosen]
+    figures = {
+        "score": [one.score for one in chosen],
+        "cost_usd": [one.cost_usd for one in chosen],
+        "utility": [one.utility for one in chosen],
+        "found_best": [float(run.chosen == run.best) for run in runs],
+        "spent_usd": [run.spent_usd for run in runs],
+        "trials": [run.trials for run in runs],
+    }
+    return {name: average(values) if values else None for name, values in figures.items()}
+
+
+def average(values: Sequence[float]) -> Average:
+    return Average(fmean(values), stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None)

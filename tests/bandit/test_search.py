@@ -1,21 +1,35 @@
 """The contract of Search, which every selector must keep."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
 
 from rolecast.bandit import Search
-from rolecast.bandit.search import SELECTORS
+from rolecast.bandit.methods import SELECTORS
 
 ONE = {"agent": ["a", "b", "c"]}
 TWO = {"planner": ["a", "b"], "solver": ["a", "b"]}
 NINE = {"planner": ["a", "b", "c"], "solver": ["a", "b", "c"]}
 
 
+def every_combo(roles):
+    return [dict(zip(roles, models, strict=True)) for models in product(*roles.values())]
+
+
+# Methods that look at only part of a table by design are told to look further, so that the right answer is due.
+OPTIONS = {
+    "random": {"fraction": 1},
+    "threshold-elimination": {"confidence": 2, "initial_items": 20},
+    "matrix-ucb": {"fraction": 0.9},
+    "llm-proposal": {"propose": every_combo},
+}
+
+
 @pytest.fixture(params=SELECTORS)
 def new(request):
-    return partial(Search, selector=request.param)
+    return partial(Search, selector=request.param, selector_options=OPTIONS.get(request.param))
 
 
 def name(combo):
@@ -113,7 +127,8 @@ def test_costs_need_not_be_told(new):
 def test_the_first_trial_is_one_cheap_probe_and_then_batches_are_wide(new):
     search = new(NINE, range(50), {"a": (5, 25), "b": (0.1, 0.1), "c": (1, 5)}, batch_size=12)
     (probe,) = search.ask()
-    assert (name(probe.combo), probe.reserve_usd) == ("bb", None)
+    assert probe.reserve_usd is None
+    assert name(probe.combo) == "bb" or new.keywords["selector"] in ("hill-climbing", "bayesian")  # Random starts.
     assert (search.ask(), search.stop_reason) == ([], None)
     search.tell(probe.combo, probe.item, 1, 0.001)
     trials = search.ask()
@@ -169,6 +184,8 @@ def test_cells_told_unasked_are_free_and_never_asked(new):
         search.tell(trial.combo, trial.item, 1, 4.0)
     assert search.spent_usd == 4
     search.tell({"agent": "c"}, 19, None)
+    for other in others:
+        search.tell(other.combo, other.item, other.item % 2, 5.0)
     asked = finish(search, lambda combo, item: (item % 2, 5.0))
     known = {("c", 19), *(("a", item) for item in range(10)), *((name(t.combo), t.item) for t in [trial, *others])}
     assert asked
@@ -222,6 +239,41 @@ def test_an_unmeasured_combo_has_an_estimate_but_is_never_best(new):
     assert [name(one.combo) for one in search.estimates()] == ["ba", "ab", "aa"]
 
 
+def test_a_whole_table_told_in_advance_needs_no_trial(new):
+    search = new(NINE, range(12))
+    for combo, item in product(every_combo(NINE), range(12)):
+        search.tell(combo, item, item < (9 if name(combo) == "ca" else 6), 0.01)
+    assert (search.ask(), search.stop_reason, search.spent_usd, name(search.best)) == ([], "exhausted", 0, "ca")
+
+
+def test_a_model_that_goes_down_midway_is_given_up(new):
+    calls = []
+
+    def agent(combo, item):
+        calls.append(combo)
+        return (None if combo == "a" and calls.count("a") > 5 else coin(0.7, "a", item)), 0.01
+
+    finish(new(ONE, range(200)), agent)
+    assert calls.count("a") <= 30
+
+
+@pytest.mark.parametrize(
+    ("points", "frontier"),
+    [
+        ({"a": (0.9, 3, 5), "b": (0.5, 1, 5), "c": (0.5, 2, 5)}, "ba"),
+        ({"a": (0.9, 3, 5), "b": (0.5, 1, 5), "c": (0.4, 2, 1)}, "bca"),
+        ({"a": (0.9, 3, None), "b": (0.9, 1, None), "c": (0.4, 2, None)}, "b"),
+        ({"a": (0.9, None, None), "b": (0.9, None, None), "c": (0.4, None, None)}, "ab"),
+        ({}, ""),
+    ],
+)
+def test_the_frontier_is_what_nothing_beats_cheapest_first(points, frontier):
+    search = Search(ONE, [0])
+    for model, point in points.items():
+        search.tell({"agent": model}, 0, *point)
+    assert "".join(name(one.combo) for one in search.frontier()) == frontier
+
+
 def test_the_same_seed_gives_the_same_trials(new):
     runs = [finish(new(TWO, range(30), seed=seed), lambda c, i: (coin(0.5, c, i), 0.01)) for seed in (1, 1, 2)]
     assert runs[0] == runs[1] != runs[2]
@@ -241,7 +293,18 @@ def test_the_same_seed_gives_the_same_trials(new):
         ({"prices": {"a": (1, -1)}}, "price of 'a'"),
         ({"budget_usd": -1}, "budget_usd"),
         ({"batch_size": 0}, "batch_size"),
-        ({"selector": "magic"}, "unknown selector"),
+        ({"batch_size": True}, "batch_size"),
+        ({"seed": None}, "seed"),
+        ({"seed": -1}, "seed"),
+        ({"roles": ["a", "b"]}, "roles must map"),
+        ({"items": 200}, "collection of ids"),
+        ({"items": "cases.jsonl"}, "collection of ids"),
+        ({"prices": [(1, 2)]}, "prices must map"),
+        ({"selector": "magic"}, "unknown selector 'magic': choose from"),
+        ({"selector": "baysian"}, "did you mean 'bayesian'"),
+        ({"selector": "threshold"}, "did you mean 'threshold-elimination'"),
+        ({"selector_options": {"fraction": 1}}, "no option 'fraction': it takes none"),
+        ({"selector_options": ["fraction"]}, "selector_options must map"),
     ],
 )
 def test_bad_arguments_are_refused(given, message):
@@ -258,6 +321,8 @@ def test_bad_arguments_are_refused(given, message):
         ({"cost_usd": -1}, "cost_usd"),
         ({"latency_s": float("inf")}, "latency_s"),
         ({"item": 7}, "unknown item"),
+        ({"item": ([],)}, "unknown item"),
+        ({"combo": {"agent": ["a"]}}, "one model"),
         ({"combo": {"agent": "z"}}, "not a candidate"),
         ({"combo": {"other": "a"}}, "exactly the roles"),
     ],

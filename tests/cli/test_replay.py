@@ -1,4 +1,5 @@
 import json
+from statistics import fmean, stdev
 
 import pytest
 import typer
@@ -31,6 +32,8 @@ def run(tmp_path):
         ([], "cheap,dear", 0.9),
         (["--cost-weight", "5"], "dear,cheap", 0.65),
         (["--tolerance", "0.3"], "dear,cheap", 0.7),
+        (["--max-cost", "0.05"], "dear,cheap", 0.7),
+        (["--cost-weight", "5", "--min-score", "0.8"], "cheap,dear", 0.4),
     ],
 )
 def test_the_objective_decides_what_is_found(run, options, combo, utility):
@@ -49,6 +52,38 @@ def test_the_budget_holds_and_a_seed_repeats(run):
     assert first["spent_usd"] <= 1.5
 
 
+def test_brute_force_pays_for_the_whole_table(run):
+    result = json.loads(run("--json", "--selector", "Brute_Force"))
+    assert (result["selector"], result["trials"], result["chosen"]) == ("brute-force", 239, result["best"])
+    assert result["summary"]["spent_usd"] == {"mean": pytest.approx(18.659), "standard_error": None}
+    assert [",".join(one["combo"].values()) for one in result["frontier"]] == [
+        "cheap,cheap",
+        "dear,cheap",
+        "cheap,dear",
+    ]
+
+
+def test_many_seeds_give_each_run_and_their_means(run):
+    options = ("--selector", "random", "--option", "fraction=0.5")
+    result = json.loads(run("--json", *options, "--seed", "2", "--seeds", "4"))
+    assert [one["seed"] for one in result["runs"]] == [2, 3, 4, 5]
+    assert result["runs"][3] == json.loads(run("--json", *options, "--seed", "5"))["runs"][0]
+    assert result["chosen"] == result["runs"][0]["chosen"]
+    spent = [one["spent_usd"] for one in result["runs"]]
+    assert stdev(spent) > 0
+    assert result["summary"]["spent_usd"] == pytest.approx({"mean": fmean(spent), "standard_error": stdev(spent) / 2})
+    assert f"{fmean(spent):.2f} ± {stdev(spent) / 2:.2f}" in run(*options, "--seed", "2", "--seeds", "4")
+
+
+@pytest.mark.parametrize("seeds", ["1", "2"])
+def test_it_says_when_nothing_meets_the_constraints(run, seeds):
+    options = ("--min-score", "0.99", "--seeds", seeds)
+    assert "No combo of the table meets the constraints." in run(*options)
+    result = json.loads(run("--json", *options))
+    assert (result["chosen"], result["best"], result["summary"]["score"]) == (None, None, None)
+    assert result["stop_reason"] == "infeasible"
+
+
 def test_the_plain_report_names_the_choice(run):
     assert "90.00%    0.10000   0.9000  planner=cheap, solver=dear" in run()
 
@@ -57,6 +92,11 @@ def test_the_plain_report_names_the_choice(run):
     ("options", "message"),
     [
         (["--budget", "0"], "Raise --budget"),
+        (["--selector", "brute-froce"], r"did you mean 'brute-force'\?$"),
+        (["--selector", "llm-proposal"], "from Python"),
+        (["--selector", "random", "--option", "fraction=2"], "fraction must be"),
+        (["--selector", "random", "--option", "fraction"], "NAME=NUMBER"),
+        (["--max-latency", "1"], "no latency_s"),
         (["--latency-weight", "1"], "no latency_s"),
         (["--cost-weight", "inf"], "finite"),
         (["--cost-weight", "1", "--tolerance", "0.1"], "one or the other"),
