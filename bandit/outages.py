@@ -8,6 +8,8 @@ from .space import Arm
 
 # A run of unmeasured trials is an outage once scattered misses would give it less often than this.
 FALSE_ALARM = 0.001
+# An arm that has scores gets many chances to show such a run, and may be the best, so it takes a rarer one.
+FALSE_ALARM_ONCE_SCORED = 1e-6
 SHORTEST_RUN = 3
 LONGEST_RUN = 16
 
@@ -19,9 +21,11 @@ class Outages:
         runs: Counter[Arm] = Counter()
         model_runs: defaultdict[tuple[int, int], list[Arm]] = defaultdict(list)
         scattered = scored_count = 0
+        self._scored: set[Arm] = set()
         for arm, _, scored in outcomes:
             if scored:
                 scored_count += 1
+                self._scored.add(arm)
                 scattered += runs.pop(arm, 0)
                 for model in enumerate(arm) if model_runs else ():
                     model_runs.pop(model, None)
@@ -30,16 +34,22 @@ class Outages:
                 for model in enumerate(arm):
                     model_runs[model].append(arm)
         miss_rate = (scattered + 1) / (scattered + scored_count + 3)
-        self._limit = min(max(math.ceil(math.log(FALSE_ALARM) / math.log(miss_rate)), SHORTEST_RUN), LONGEST_RUN)
+        self._limits = [
+            min(max(math.ceil(math.log(alarm) / math.log(miss_rate)), SHORTEST_RUN), LONGEST_RUN)
+            for alarm in (FALSE_ALARM, FALSE_ALARM_ONCE_SCORED)
+        ]
         self._runs = runs
-        self._models = _models_down(dict(model_runs), 2 * self._limit)
+        self._models = _models_down(dict(model_runs), 2 * self._limits[0])
 
     def given_up(self, arm: Arm) -> bool:
-        return self._runs[arm] >= self._limit or not self._models.isdisjoint(enumerate(arm))
+        return self._runs[arm] >= self._limit(arm) or not self._models.isdisjoint(enumerate(arm))
 
     def patience(self, arm: Arm) -> int | None:
         """How many more trials would settle whether a failing arm is down. None if it is not failing."""
-        return self._limit - self._runs[arm] if self._runs[arm] else None
+        return self._limit(arm) - self._runs[arm] if self._runs[arm] else None
+
+    def _limit(self, arm: Arm) -> int:
+        return self._limits[arm in self._scored]
 
 
 def _models_down(runs: dict[tuple[int, int], list[Arm]], limit: int) -> set[tuple[int, int]]:
