@@ -5,7 +5,6 @@ import copy
 import hashlib
 import importlib.util
 import inspect
-import re
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
@@ -28,8 +27,8 @@ _BUILT_IN: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "reported": (matching.reported, 1),
 }
 BUILT_IN: tuple[str, ...] = tuple(_BUILT_IN)
-_NAMES_EXPECTED = re.compile(r"expect|^exp$|reference|^ref$|gold|truth|target|y_true|^want")
-_NAMES_OUTPUT = re.compile(r"output|^out$|actual|pred|response|^got$")
+_MEANS_EXPECTED = {"expected", "exp", "reference", "ref", "gold", "truth", "true", "target", "correct", "ideal", "want"}
+_MEANS_OUTPUT = {"output", "out", "actual", "prediction", "predicted", "pred", "got"}
 
 
 @dataclass(frozen=True)
@@ -92,8 +91,8 @@ def output_first(function: Callable[..., Any], label: str) -> Callable[[Any, Any
         name = getattr(function, "__name__", "score")
         raise InputError(f"{label}: it must take two arguments: {name}(output, expected).") from None
     first, second, *_ = [*signature.parameters, ""]
-    swapped = _NAMES_EXPECTED.search(first) or (_NAMES_OUTPUT.search(second) and not _NAMES_OUTPUT.search(first))
-    if swapped and not _NAMES_EXPECTED.search(second):
+    first_expected, second_expected = (bool(_MEANS_EXPECTED & set(name.lower().split("_"))) for name in (first, second))
+    if not second_expected and (first_expected or (second in _MEANS_OUTPUT and first not in _MEANS_OUTPUT)):
         return lambda output, expected: function(expected, output)
     return function
 

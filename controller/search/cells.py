@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from ...bandit import Trial
 from ...config.prices import NANO
 from ...config.settings import Combo, Settings, combo_key
+from ...evaluator.allowance import Allowance
 from ...evaluator.plan import EvalPlan
 from ...evaluator.runner import Attempt, TrialRunner
 from ...store.trials import TrialRecord
 from ..state import Measured
-from .allowance import Allowance
 from .stored import Cell
 
 _RETRY_WAITS_S = (0.5, 3.0)

@@ -11,9 +11,9 @@ from msgspec.structs import astuple
 from ...bandit import Estimate, Objective, Search, Trial
 from ...config.prices import NANO
 from ...config.settings import Combo, combo_key
+from ...evaluator.allowance import Allowance
 from ...evaluator.plan import EvalPlan
 from ..state import Comparison, Findings, Measured
-from .allowance import Allowance
 from .cells import Cells
 from .comparison import compare
 from .process import Order

@@ -13,13 +13,13 @@ import msgspec
 
 from ...config.errors import InputError
 from ...config.prices import NANO
+from ...evaluator.allowance import Allowance
 from ...evaluator.plan import load_plan
 from ...evaluator.runner import TrialRunner
 from ...store.database import Database
 from ...store.searches import budget_and_spend, finish_search
 from ...store.trials import load_trials, save_trials
 from ..state import Findings, Outcome
-from .allowance import Allowance
 from .cells import Cells
 from .conduct import Conductor
 from .process import FINISH_UP, Order

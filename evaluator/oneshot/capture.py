@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -91,8 +92,11 @@ def _submit_in_trial(submit: Any) -> Any:
 
 def _metered_send(send: Any) -> Any:
     def patched(client: Any, request: Any, **options: Any) -> Any:
-        with _call(request) as (meter, request):
-            response = send(client, request, **options)
+        with _call(request) as meter:
+            response = send(client, _asking_for_usage(request, meter), **options)
+            if meter and _objects_to_that(meter, response):
+                response.close()
+                response = send(client, request, **options)
         return _follow(meter, response) if meter else response
 
     return patched
@@ -100,34 +104,43 @@ def _metered_send(send: Any) -> Any:
 
 def _metered_async_send(send: Any) -> Any:
     async def patched(client: Any, request: Any, **options: Any) -> Any:
-        with _call(request) as (meter, request):
-            response = await send(client, request, **options)
+        with _call(request) as meter:
+            response = await send(client, _asking_for_usage(request, meter), **options)
+            if meter and _objects_to_that(meter, response):
+                await response.aclose()
+                response = await send(client, request, **options)
         return _follow(meter, response) if meter else response
 
     return patched
 
 
+def _asking_for_usage(request: Any, meter: Meter | None) -> Any:
+    if meter is None or not meter.hides_usage:
+        return request
+    options = (meter.request.get("stream_options") or {}) | {"include_usage": True}
+    headers = [(name, value) for name, value in request.headers.multi_items() if name != "content-length"]
+    body = json.dumps(meter.request | {"stream_options": options})
+    return type(request)("POST", request.url, headers=headers, content=body, extensions=request.extensions)
+
+
+def _objects_to_that(meter: Meter, response: Any) -> bool:
+    """Some servers know no `stream_options`. They get the agent's own request after all."""
+    return meter.hides_usage and response.status_code in (400, 422)
+
+
 @contextmanager
-def _call(request: Any) -> Iterator[tuple[Meter | None, Any]]:
+def _call(request: Any) -> Iterator[Meter | None]:
     meters, meter = _meters.get(), None
     if meters is not None and request.method == "POST":
         with suppress(RuntimeError):  # A body that is streamed is an upload, and no model call.
             meter = Meter.of(str(request.url.copy_with(query=None, userinfo=b"")), request.content)
     if meters is None or meter is None:
-        yield None, request
+        yield None
         return
     meters.append(meter)
-    if meter.hides_usage:
-        options = (meter.request.get("stream_options") or {}) | {"include_usage": True}
-        headers = [(name, value) for name, value in request.headers.multi_items() if name != "content-length"]
-        body = json.dumps(meter.request | {"stream_options": options})
-        request = type(request)("POST", request.url, headers=headers, content=body, extensions=request.extensions)
-    try:
-        with metering(None):  # A transport that sends through a client of its own makes no second call.
-            yield meter, request
-    except Exception:
-        meter.provider_failed = True
-        raise
+    meter.started_at = time.perf_counter()
+    with metering(None), _watching(meter):  # A transport that sends through a client of its own makes no second call.
+        yield meter
 
 
 def _follow(meter: Meter, response: Any) -> Any:
@@ -142,13 +155,13 @@ def _follow(meter: Meter, response: Any) -> Any:
 
     def iter_bytes(*args: Any, **kwargs: Any) -> Iterator[bytes]:
         response.iter_bytes = chunks
-        with _reading(meter):
+        with _watching(meter):
             yield from filter(None, map(meter.feed, chunks(*args, **kwargs)))
         yield from filter(None, [meter.rest()])
 
     async def aiter_bytes(*args: Any, **kwargs: Any) -> AsyncIterator[bytes]:
         response.aiter_bytes = async_chunks
-        with _reading(meter):
+        with _watching(meter):
             async for chunk in async_chunks(*args, **kwargs):
                 if passed := meter.feed(chunk):
                     yield passed
@@ -160,9 +173,12 @@ def _follow(meter: Meter, response: Any) -> Any:
 
 
 @contextmanager
-def _reading(meter: Meter) -> Iterator[None]:
+def _watching(meter: Meter) -> Iterator[None]:
     try:
         yield
-    except Exception:
-        meter.provider_failed = True
+    except BaseException as error:
+        if not isinstance(error, GeneratorExit):
+            meter.interrupt(by_provider=isinstance(error, Exception))
         raise
+    finally:
+        meter.ended_at = meter.ended_at or time.perf_counter()

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from io import StringIO
 from math import isclose
 from pathlib import Path
@@ -65,7 +65,7 @@ def gateway_config(
     providers: dict[str, dict[str, str]] = {}
     models: dict[str, dict[str, Any]] = {}
     for model in dict.fromkeys(model for candidates in roles.values() for model in candidates):
-        call, price = seen.get(model), prices.find(model)
+        call, price = seen.get(model) or _presumed(model, seen), prices.find(model)
         if call is None or call.protocol == "gemini":
             models[model] = {"litellm": f"gemini/{call.model}" if call else model}
         else:
@@ -81,7 +81,14 @@ def gateway_config(
     return {"providers": providers, "models": models}
 
 
-def write_yaml(path: Path, config: dict[str, Any], dataset: str) -> None:
+def _presumed(model: str, seen: Mapping[str | None, Metered]) -> Metered | None:
+    """A model that was never tried is taken to be where all the others are, if they are in one place."""
+    calls = [call for candidate, call in seen.items() if candidate]
+    one_place = len({(call.protocol, call.base_url) for call in calls}) == 1
+    return replace(calls[0], model=model) if one_place and "/" not in model else None
+
+
+def write_yaml(path: Path, config: dict[str, Any], dataset: str, scorer: str) -> None:
     yaml, text = YAML(), StringIO()
     yaml.default_flow_style, yaml.width = None, 120
     yaml.dump(json.loads(json.dumps(config)), text)  # The copy shares no list, which YAML would write as an alias.
@@ -89,6 +96,7 @@ def write_yaml(path: Path, config: dict[str, Any], dataset: str) -> None:
         "# Keys are not exported: give each provider that needs one an `api_key_env`.\n"
         f"{text.getvalue()}"
         "    # To keep searching, from the evidence above, say how to run and score the agent:\n"
-        f"    # eval: {{dataset: {json.dumps(dataset)}, run: python agent.py, scorer: exact, budget_usd: 10}}\n",
+        f"    # eval: {{dataset: {json.dumps(dataset)}, run: python agent.py, "
+        f"scorer: {json.dumps(scorer)}, budget_usd: 10}}\n",
         encoding="utf-8",
     )

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,16 +47,27 @@ def scorer_of(eval_fn: str | Callable[..., Any]) -> Scorer:
 
 
 def fingerprint(function: Callable[..., Any]) -> str:
-    """Changes with the function's own text, but not with what it calls or reads."""
+    """Changes with the function's own source and the strings that it holds, such as prompts, but not its callees'."""
     if isinstance(function, partial):
-        return digest(fingerprint(function.func), repr(function.args), repr(function.keywords))
-    subject = function if inspect.isroutine(function) else type(function)
+        return digest(fingerprint(function.func), _strings([*function.args, *function.keywords.values()]))
+    is_routine = inspect.isroutine(function)
+    subject = function if is_routine else type(function)
     try:
-        text = inspect.getsource(subject)
+        source = inspect.getsource(subject)
     except (OSError, TypeError):
         code = getattr(subject, "__code__", None)
-        text = code and (code.co_code, code.co_names, [part for part in code.co_consts if not inspect.iscode(part)])
-    return digest(getattr(subject, "__qualname__", ""), text)
+        source = code and (code.co_code, code.co_names, [part for part in code.co_consts if not inspect.iscode(part)])
+    owner = getattr(function, "__self__", None) if is_routine else function
+    held = [*getattr(owner, "__dict__", {}).values(), *(getattr(function, "__defaults__", None) or ())]
+    with suppress(TypeError, ValueError):
+        names = inspect.getclosurevars(function)
+        held += [value for _, value in sorted({**names.globals, **names.nonlocals}.items())]
+    return digest(getattr(subject, "__qualname__", ""), source, _strings(held))
+
+
+def _strings(values: Iterable[Any]) -> list[str]:
+    """Other values are left out: a client's or a counter's would differ in every run."""
+    return [value for value in values if isinstance(value, str)]
 
 
 class PriceList:

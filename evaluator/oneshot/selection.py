@@ -1,6 +1,7 @@
 """What `ModelSelector.select_best` returns."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from rich.table import Column, Table
 
 from ...bandit import Estimate, Search
 from ...config.errors import InputError
+from ...config.load import load
 from ...config.prices import dollars
 from ..datasets import Item
 from .export import gateway_config, write_dataset, write_table, write_yaml
@@ -40,11 +42,12 @@ class Selection:
         fresh: Sequence[Measurement],
         prices: PriceList,
         objective: dict[str, Any],
+        scorer: str,
     ) -> None:
         self.best = search.best
         self.estimates = search.estimates()
         self.frontier = search.frontier()
-        self.spent_usd = sum(measurement.paid_usd for measurement in fresh)
+        self.spent_usd = sum(measurement.paid_usd for measurement in (*reused, *fresh))
         self.trials = len(fresh)
         self.reused = len(reused)
         self.stop_reason = search.stop_reason or "budget"  # The selector ends a search early for nothing else.
@@ -53,6 +56,7 @@ class Selection:
         self._measured = [*reused, *fresh]
         self._prices = prices
         self._objective = objective
+        self._scorer = scorer
 
     def __repr__(self) -> str:
         return f"Selection(best={self.best}, trials={self.trials}, spent_usd={self.spent_usd:.4g})"
@@ -100,9 +104,10 @@ class Selection:
         if self.best is None:
             raise InputError("There is no best combo to export as the champion. `to_csv` still writes the trials.")
         path = Path(path)
-        if path.exists() and path.stat().st_size and not overwrite:
-            raise InputError(f"{path} exists. Name another file, or pass overwrite=True.")
         evidence, dataset = path.with_suffix(".evidence.csv"), path.with_suffix(".cases.jsonl")
+        for file in (path, evidence, dataset):
+            if file.exists() and file.stat().st_size and not overwrite:
+                raise InputError(f"{file} exists. Name another file, or pass overwrite=True.")
         config = gateway_config(self._models, self._measured, self._prices)
         config["agents"] = {
             agent: {
@@ -114,4 +119,8 @@ class Selection:
         }
         write_dataset(dataset, self._items)
         self.to_csv(evidence)
-        write_yaml(path, config, dataset.name)
+        write_yaml(path, config, dataset.name, self._scorer)
+        try:
+            load(path)
+        except InputError as error:
+            warnings.warn(f"The exported config needs an edit before the gateway takes it:\n{error}", stacklevel=2)

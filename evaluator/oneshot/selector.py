@@ -1,9 +1,9 @@
 """`ModelSelector`: the whole search for one agent function, in one call."""
 
 import asyncio
+import itertools
 import os
 import warnings
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,19 +12,17 @@ from typing import Any
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from ...bandit import Search, Trial
+from ...bandit import Search
 from ...config.errors import InputError
 from ...config.prices import dollars
 from ...config.schema import ObjectiveEntry
 from ...config.settings import Combo, combo_label, digest
 from .capture import capturing
+from .driver import Driver
 from .inputs import Dataset, PriceList, Prices, fingerprint, items_in, scorer_of
 from .journal import Journal
 from .selection import Selection
 from .trials import Measurement, Trials
-
-_PATIENCE = 16
-"""If this many trials bring no score from a working agent, the fault is not a model's."""
 
 
 class ModelSelector:
@@ -58,6 +56,7 @@ class ModelSelector:
         self._agent = agent
         self._models = models
         self._scorer = scorer_of(eval_fn)
+        self._scorer_name = eval_fn if isinstance(eval_fn, str) else "YOUR_MODULE:YOUR_EVAL_FN"
         self._items = {item.id: item for item in items_in(dataset)}
         self._prices = PriceList(prices or {})
         self._budget_usd = budget_usd
@@ -84,15 +83,21 @@ class ModelSelector:
         search = self._new_search({m: (float(p.base.input), float(p.base.output)) for m, p in known.items() if p})
         journal = Journal(self._cache_path())
         trials = Trials(self._agent, self._agent_hash, self._scorer, self._prices, journal, self._concurrency)
-        reused = trials.cached(self._offers, self._items.values())
-        for measurement in reused:
-            _tell(search, measurement)
-        with capturing():
+        with capturing(), _progress_bar(self._progress) as bar:
+            line, count = bar.add_task("Starting", total=self._budget_usd), itertools.count(1)
+
+            def report(last: Measurement, paid: float) -> None:
+                text = f"{next(count)} trials, {dollars(paid)}, now {combo_label(last.combo)}"
+                bar.update(line, completed=paid, description=text)
+
+            driver = Driver(search, trials, self._items, self._concurrency, report)
             try:
-                fresh = await self._run(search, trials, proven=bool(reused))
+                reused = await driver.reuse(trials.cached(self._offers, self._items.values()))
+                fresh = await driver.search()
             finally:
                 await trials.close()
-        if self._cache is True:
+        unfinished = search.stop_reason in ("budget", None) or any(each.score is None for each in fresh)
+        if self._cache is True and not unfinished:
             journal.delete()
         _warn(fresh)
         stated = {
@@ -100,7 +105,9 @@ class ModelSelector:
         }
         # With no objective the highest score wins here, while the gateway's default is a tolerance.
         objective = stated if "tolerance" in stated else {"cost_weight": 0} | stated
-        return Selection(search, self._models, self._items.values(), reused, fresh, self._prices, objective)
+        return Selection(
+            search, self._models, self._items.values(), reused, fresh, self._prices, objective, self._scorer_name
+        )
 
     def _new_search(self, prices: Mapping[str, tuple[float, float]]) -> Search:
         return Search(self._models, self._items, prices, budget_usd=self._budget_usd, **self._options)
@@ -113,59 +120,6 @@ class ModelSelector:
     def _offers(self, combo: Combo) -> bool:
         return combo.keys() == self._models.keys() and all(combo[role] in self._models[role] for role in combo)
 
-    async def _run(self, search: Search, trials: Trials, proven: bool) -> list[Measurement]:
-        waiting: deque[Trial] = deque()
-        running: set[asyncio.Task[Measurement]] = set()
-        done: list[Measurement] = []
-        paid = 0.0
-        with _progress_bar(self._progress) as bar:
-            line = bar.add_task("Starting", total=self._budget_usd)
-            try:
-                while True:
-                    # Asking again before the last trials end keeps one slow trial from idling the others' places.
-                    if not waiting and len(running) <= self._concurrency // 2:
-                        self._limit(search, paid)
-                        waiting += await asyncio.to_thread(search.ask)
-                    while waiting and len(running) < self._concurrency and not self._overspent(paid):
-                        trial = waiting.popleft()
-                        running.add(asyncio.create_task(trials.measure(trial.combo, self._items[str(trial.item)])))
-                    if not running:
-                        break
-                    ended, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                    for measurement in await asyncio.gather(*ended):
-                        _tell(search, measurement)
-                        done.append(measurement)
-                        paid += measurement.paid_usd
-                        proven = proven or measurement.problem is None
-                    if not proven and len(done) >= _PATIENCE:
-                        break
-                    last = combo_label(done[-1].combo)
-                    bar.update(line, completed=paid, description=f"{len(done)} trials, {dollars(paid)}, now {last}")
-            finally:
-                for task in running:
-                    task.cancel()
-                await asyncio.gather(*running, return_exceptions=True)
-        if done and not proven:
-            problem = done[-1].problem
-            cause = problem if isinstance(problem, BaseException) else None
-            reason = repr(cause) if cause else getattr(problem, "reason", "")
-            raise InputError(f"None of {len(done)} trials gave a scored answer. The last one: {reason}") from cause
-        return done
-
-    def _limit(self, search: Search, paid: float) -> None:
-        """The search sees only the agent's cost, so its budget shrinks by the share that the scorer has taken."""
-        if self._budget_usd is not None and paid > search.spent_usd > 0:
-            search.budget_usd = self._budget_usd * search.spent_usd / paid
-
-    def _overspent(self, paid: float) -> bool:
-        return self._budget_usd is not None and paid > 0 and paid >= self._budget_usd
-
-
-def _tell(search: Search, measurement: Measurement) -> None:
-    cost = measurement.cost_usd if measurement.score is not None else measurement.paid_usd
-    latency = measurement.run.latency_s if measurement.run else None
-    search.tell(measurement.combo, measurement.item.id, measurement.score, cost or 0.0, latency)
-
 
 def _progress_bar(wanted: bool) -> Progress:
     console = Console(stderr=True)
@@ -176,11 +130,16 @@ def _progress_bar(wanted: bool) -> Progress:
 
 def _warn(fresh: Sequence[Measurement]) -> None:
     runs = [measurement.run for measurement in fresh if measurement.run]
-    if runs and not any(run.calls for run in runs):
-        message = "No model call was seen, so every combo counts as free. Only calls through httpx or httpx2 are seen."
-        warnings.warn(message, stacklevel=2)
-    elif guessed := sum(call.estimated for run in runs for call in run.calls):
+    if unseen := sum(not run.calls and run.error is None for run in runs):
+        message = f"No model call was seen in {unseen} of {len(runs)} trials, which count as free."
+        warnings.warn(
+            f"{message} Only calls that a trial's own code makes through httpx or httpx2 are seen.", stacklevel=2
+        )
+    if guessed := sum(call.estimated for run in runs for call in run.calls):
         warnings.warn(f"{guessed} calls reported no usage, so their tokens are estimated.", stacklevel=2)
+    if unscored := sum(measurement.score is None for measurement in fresh):
+        message = f"{unscored} of {len(fresh)} trials are unscored, so the result may be wrong. Run it again to go on."
+        warnings.warn(message, stacklevel=2)
 
 
 def _beside_the_running_loop(select: Callable[[], Any]) -> Selection:

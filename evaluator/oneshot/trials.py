@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import inspect
+import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ from ..scorers import Scorer
 from .capture import metering
 from .inputs import PriceList
 from .journal import Journal, Run, is_json
-from .meter import Meter, Metered
+from .meter import Meter, Metered, at_fault
 
 _RETRY_WAITS_S = (0.5, 3.0)
 
@@ -35,6 +36,7 @@ class Measurement:
     paid_usd: float = 0.0
     """Spent just now, with the scorer's calls and any spoiled tries."""
     problem: BaseException | Unscored | None = None
+    scorer_usd: float = 0.0
 
 
 class Trials:
@@ -54,6 +56,7 @@ class Trials:
         self._journal = journal
         self._threads = ThreadPoolExecutor(width, thread_name_prefix="rolecast-trial")
         self._failing: set[str] = set()
+        self._working: set[str] = set()
         runs = [run for run in journal.runs() if run.agent == agent_hash]
         # Zeros from an agent that never worked say nothing about its models.
         trusted = runs if any(run.error is None for run in runs) else []
@@ -61,12 +64,20 @@ class Trials:
 
     async def close(self) -> None:
         """Waits for the trials on threads, which cannot be stopped, so that what they pay for is in the cache."""
-        await asyncio.to_thread(self._threads.shutdown, cancel_futures=True)
+        closing = asyncio.ensure_future(asyncio.to_thread(self._threads.shutdown, cancel_futures=True))
+        if not (await asyncio.wait([closing], timeout=1))[0]:
+            print("Waiting for the running trials to end, so that their results are kept.", file=sys.stderr)
+        await closing
 
     def cached(self, offers: Callable[[Combo], bool], items: Iterable[Item]) -> list[Measurement]:
+        """One with no score has an output that today's scorer has yet to see."""
         by_hash = {item_hash(item): item for item in items}
         usable = [(run, by_hash[run.item]) for run in self._runs.values() if run.item in by_hash and offers(run.combo)]
-        return [self._measurement(run, item) for run, item in usable if self._is_scored(run, item)]
+        return [
+            self._measurement(run if self._is_scored(run, item) else replace(run, score=None), item)
+            for run, item in usable
+            if run.has_output or self._is_scored(run, item)
+        ]
 
     async def measure(self, combo: Combo, item: Item) -> Measurement:
         run, paid, problem = self._runs.get((combo_key(combo), item_hash(item))), 0.0, None
@@ -83,10 +94,11 @@ class Trials:
                     return Measurement(combo, item, None, None, None, paid, problem)
                 await asyncio.sleep(wait)
         assert run is not None
+        judging: tuple[Metered, ...] = ()
         if run.error is None:
             run, problem, judging = await self._score(run, item)
-            paid += self._cost(judging, combo)
-        return replace(self._measurement(run, item), paid_usd=paid, problem=problem)
+        fee = self._cost(judging, combo)
+        return replace(self._measurement(run, item), paid_usd=paid + fee, problem=problem, scorer_usd=fee)
 
     async def _run_agent(self, combo: Combo, item: Item) -> tuple[Run, BaseException | None, set[str]]:
         meters: list[Meter] = []
@@ -98,10 +110,8 @@ class Trials:
                 run = replace(run, output=output, has_output=is_json(output))
             else:
                 run = replace(run, error=repr(error)[:500], score=0.0)
-            # A fault is made good by a later call to the same model, as an SDK's retry is.
-            faulty = {
-                model for model, meter in {meter.model: meter for meter in meters}.items() if meter.provider_failed
-            }
+            self._working |= {meter.model for meter in meters if meter.outcome == "ok"}
+            faulty = at_fault(meters, self._working if error else {meter.model for meter in meters})
             if not faulty:
                 self._journal.add(run)
             return run, error, faulty

@@ -12,9 +12,9 @@ from rolecast.bandit.paired import lower_bound
 from rolecast.config.load import load
 from rolecast.controller.guard import Served, Traffic, review_canary
 from rolecast.controller.promotion import conclude_search
-from rolecast.controller.search.allowance import Allowance
 from rolecast.controller.search.comparison import compare
 from rolecast.controller.state import Findings, Measured, Running, State, Turn, phase_of
+from rolecast.evaluator.allowance import Allowance
 from support.gateway import LARGE_LARGE, SMALL_LARGE, config_for
 
 TOLERANCE = Objective(tolerance=0.01)

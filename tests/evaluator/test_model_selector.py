@@ -3,6 +3,7 @@ import gzip
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import anthropic
@@ -13,6 +14,8 @@ from aiohttp import web
 
 from rolecast.config.errors import InputError
 from rolecast.evaluator import ModelSelector
+from rolecast.evaluator.oneshot.inputs import fingerprint
+from rolecast.evaluator.scorers import output_first
 from rolecast.evaluator.tables import read_table
 from support.gateway import HELLO, SMALL_LARGE, Gateway
 from support.provider import Team, completion, open_stream, say
@@ -194,7 +197,7 @@ def test_a_named_cache_starts_warm_at_new_prices_and_under_a_new_scorer(agent, t
     assert select(agent, **options).trials == 40
 
     dearer = select(agent, **options, prices=PRICES | {"large": (300, 1500)})
-    rescored = select(agent, **options, eval_fn=lambda output, expected: output == "no idea")
+    rescored = select(agent, **options, budget_usd=0.001, eval_fn=lambda output, expected: output == "no idea")
 
     assert (dearer.trials, dearer.best) == (0, {"planner": "small", "solver": "small"})
     assert (rescored.spent_usd, rescored.estimates[0].score, len(team.solved)) == (0, pytest.approx(0.8), 40)
@@ -221,11 +224,13 @@ def test_a_crash_scores_0_but_a_providers_fault_is_unscored(agent, provider, tea
 
     provider.answer = outage
     models = {"planner": ["small"], "solver": ["large", "down"]}
-    result = select(strict, models=models, dataset=CASES[:10], selector="brute-force")
+    with pytest.warns(UserWarning, match="unscored"):
+        result = select(strict, models=models, dataset=CASES[:10], selector="brute-force")
 
     assert [(each.combo, each.score) for each in result.estimates] == [(SMALL_LARGE, pytest.approx(0.9))]
     result.print_summary()
     assert "raised in 1 trials" in capsys.readouterr().out
+    assert list(Path(".rolecast").iterdir())
 
 
 def test_an_agent_that_never_works_raises_its_own_error():
@@ -298,3 +303,68 @@ def test_the_gateway_takes_the_export_as_champion_and_evidence(agent, provider, 
         assert gateway.event("search_finished", 2)["reused"] == 0
     finally:
         gateway.stop()
+
+
+def test_the_budget_holds_when_only_the_scorer_costs(agent, client, team):
+    def judge(output, expected):
+        client.chat.completions.create(model="judge", messages=HELLO)
+        return output == expected
+
+    result = select(agent, eval_fn=judge, budget_usd=0.13, prices={"large": (0, 0), "small": (0, 0), "judge": (30, 0)})
+
+    assert 0.06 <= result.spent_usd <= 0.13
+
+
+@pytest.mark.parametrize(("status", "message"), [(429, "slow down"), (400, "Your credit balance is too low")])
+def test_a_fault_among_parallel_calls_is_not_a_zero(client, provider, status, message):
+    async def answer(request, body):
+        if body["user"] == "first":
+            await asyncio.sleep(0.2)
+        if body["user"] == "first" and len(provider.received) <= 2:
+            return web.json_response({"error": {"message": message}}, status=status)
+        return await say(request, body)
+
+    def agent(combo, _):
+        with ThreadPoolExecutor(2) as pool:
+            ask = partial(pool.submit, client.chat.completions.create, model="large", messages=HELLO)
+            return [call.result() for call in (ask(user="first"), ask(user="second"))][1].choices[0].message.content
+
+    provider.answer = answer
+    assert select(agent, **ONE).estimates[0].score == 1
+
+
+def test_a_server_that_knows_no_stream_options_still_streams(client, provider):
+    async def answer(request, body):
+        return web.json_response({}, status=422) if "stream_options" in body else await say(request, body)
+
+    def agent(combo, _):
+        stream = client.chat.completions.create(model="large", messages=HELLO, stream=True)
+        return "".join(part.choices[0].delta.content or "" for part in stream)
+
+    provider.answer = answer
+    with pytest.warns(UserWarning, match="estimated"):
+        assert select(agent, **ONE).estimates[0].score == 1
+
+
+def test_an_agents_prompt_is_part_of_its_fingerprint_but_its_client_is_not():
+    def make(prompt):
+        return partial(lambda client, combo, text: prompt, object())
+
+    assert fingerprint(make("a")) == fingerprint(make("a")) != fingerprint(make("b"))
+
+
+@pytest.mark.parametrize(
+    ("names", "swapped"),
+    [
+        ("expected, actual", True),
+        ("y_true, y_pred", True),
+        ("label, prediction", True),
+        ("a, b", False),
+        ("answer, correct_output", False),
+        ("result, desired_output", False),
+        ("text, predicate", False),
+    ],
+)
+def test_a_scorer_is_called_the_other_way_round_only_if_its_names_say_so(names, swapped):
+    function = eval(f"lambda {names}: ({names})")
+    assert output_first(function, "eval_fn")("out", "want") == (("want", "out") if swapped else ("out", "want"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...config.prices import NANO
+from ..config.prices import NANO
 
 
 @dataclass
