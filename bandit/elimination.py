@@ -20,14 +20,14 @@ from .worth import Worth
 
 # A trial of typical cost must be expected to add this much to the utility of the final choice.
 # What dropped arms might have gained adds up, so the bar falls slowly with their number.
-LEAST_GAIN = 1.1e-5
+LEAST_GAIN = 1.15e-5
 LEAST_GAIN_POWER = -0.2
 # Any new evidence shifts the estimates a little. That alone must not reopen an arm of an earlier search.
-REOPEN = 3.0
+REOPEN = 5.0
 # Every trial takes time, so even a free one counts as this share of a typical one.
-OVERHEAD = 0.05
+OVERHEAD = 0.1
 # An arm's cost counts less towards the typical cost as the objective takes more than this off its score.
-VIABLE_PENALTY = 0.05
+VIABLE_PENALTY = 0.03
 # A batch takes the arms whose gain per dollar is within this factor of the best.
 BAND = 3.0
 # In one batch an arm's trials grow by this share, and all trials by at least the second.
