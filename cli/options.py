@@ -11,6 +11,7 @@ from ..config.errors import InputError, suggest
 
 DEFAULT_CONFIG = Path("rolecast.yaml")
 ConfigOption = Annotated[Path, typer.Option("--config", "-c", envvar="ROLECAST_CONFIG", help="The config file.")]
+AgentArgument = Annotated[str | None, typer.Argument(help="Needed if the config has several agents.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -3,12 +3,12 @@
 import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from ..config.errors import InputError
-from .options import DEFAULT_CONFIG, ConfigOption, JsonOption, one_agent, print_json, printable
+from .options import DEFAULT_CONFIG, AgentArgument, ConfigOption, JsonOption, one_agent, print_json, printable
 from .status import headline, progress
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _NEXT = {
 
 
 def select(
-    agent: Annotated[str | None, typer.Argument(help="Needed if the config has several agents.")] = None,
+    agent: AgentArgument = None,
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:

@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..config.errors import ConfigError, InputError
-from .options import DEFAULT_CONFIG, ConfigOption, one_agent
+from .options import DEFAULT_CONFIG, AgentArgument, ConfigOption, one_agent
 from .status import headline
 
 if TYPE_CHECKING:
     from ..controller.state import Turn
-
-AgentArgument = Annotated[str | None, typer.Argument(help="Needed if the config has several agents.")]
 
 
 def promote(

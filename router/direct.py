@@ -9,7 +9,7 @@ from ..config.settings import Candidate
 from ..store.calls import Call
 from .chat import ChatRequest
 from .refusal import Refusal
-from .tracing import Purpose, Tracer, outcome_of
+from .tracing import Purpose, Tracer
 from .upstream import BROKEN, Upstream, unreachable
 
 
@@ -40,7 +40,4 @@ async def call_candidate(
         return Answer(tracer.finish(unreachable(candidate, error).status, "cut"), "")
     finally:
         await response.close()
-    if response.status < 300:
-        tracer.reply.take_body(body)
-    status = 502 if tracer.reply.failed else response.status
-    return Answer(tracer.finish(status, outcome_of(status, body)), tracer.reply.text)
+    return Answer(tracer.finish(*tracer.take_whole(response.status, body)), tracer.reply.text)

@@ -10,7 +10,7 @@ from ..store.calls import Call, Outcome
 from .asgi import Headers, refuse, respond
 from .chat import error_event
 from .refusal import Refusal
-from .tracing import CLIENT_GONE, Tracer, outcome_of
+from .tracing import CLIENT_GONE, Tracer
 from .upstream import BROKEN, Response, Upstream, unreachable
 from .wire import EventSplitter, data_of, object_in
 
@@ -69,11 +69,8 @@ class Relay:
             await self._trace(refusal.status, "cut" if response.status < 300 else "unreachable")
             await refuse(self._send, refusal, self._tags)
             return
-        reply = self._tracer.reply
-        if response.status < 300:
-            reply.take_body(body)
-        status = 502 if reply.failed else response.status
-        await self._trace(status, outcome_of(status, body))
+        status, outcome = self._tracer.take_whole(response.status, body)
+        await self._trace(status, outcome)
         body = self._without_key(body) if status >= 300 else body
         await respond(self._send, response.status, [*response.headers, *self._tags], body)
 

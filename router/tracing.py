@@ -66,6 +66,13 @@ class Tracer:
         if self._first_token is None:
             self._first_token = max(0.0, self._clock() - self._started)
 
+    def take_whole(self, status: int, body: bytes) -> tuple[int, Outcome]:
+        """Reads a reply that is not streamed. An error inside a 200 is traced as a 502."""
+        if status < 300:
+            self.reply.take_body(body)
+        status = 502 if self.reply.failed else status
+        return status, outcome_of(status, body)
+
     def finish(self, status: int, outcome: Outcome) -> Call:
         purpose, reply = self.purpose, self.reply
         billed = outcome in ("ok", "cut", "client_gone") or self._first_token is not None

@@ -1,14 +1,17 @@
 """A search's (combo, item) cells: those that are already paid for, and the measuring of the rest."""
 
 import asyncio
-from collections import Counter, deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Any
 
 from ...bandit import Trial
 from ...config.prices import NANO
 from ...config.settings import Combo, Settings, combo_key
 from ...evaluator.allowance import Allowance
+from ...evaluator.parallel import in_parallel
 from ...evaluator.plan import EvalPlan
 from ...evaluator.runner import Attempt, TrialRunner
 from ...store.trials import TrialRecord
@@ -76,29 +79,19 @@ class Cells:
 
     async def measure(self, ask: Callable[[], Awaitable[Sequence[Trial]]]) -> AsyncIterator[Result]:
         """Runs what `ask` gives, in parallel, until it gives nothing. Trials that the budget cannot cover are left."""
-        waiting: deque[Trial] = deque()
-        running: set[asyncio.Task[Result]] = set()
-        width = self._plan.spec.concurrency
-        try:
-            while True:
-                # Asking again before the last trials end keeps one slow trial from idling the others' places.
-                if not waiting and len(running) <= width // 2 and not self._halted:
-                    waiting += await ask()
-                while waiting and len(running) < width and not self._halted:
-                    answered = (combo_key(waiting[0].combo), waiting[0].item) in self.records
-                    reserve = 0.0 if answered else waiting[0].reserve_usd
-                    if (held := self._allowance.hold(reserve)) is None:
-                        break
-                    running.add(asyncio.create_task(self._measure(waiting.popleft(), held)))
-                if not running:
-                    return
-                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
-                for task in done:
-                    yield task.result()
-        finally:
-            for task in running:
-                task.cancel()
-            await asyncio.gather(*running, return_exceptions=True)
+
+        async def ask_unless_halted() -> Sequence[Trial]:
+            return () if self._halted else await ask()
+
+        async with aclosing(in_parallel(ask_unless_halted, self._start, self._plan.spec.concurrency)) as batches:
+            async for results in batches:
+                for result in results:
+                    yield result
+
+    def _start(self, trial: Trial) -> Coroutine[Any, Any, Result] | None:
+        answered = (combo_key(trial.combo), trial.item) in self.records
+        held = None if self._halted else self._allowance.hold(0.0 if answered else trial.reserve_usd)
+        return None if held is None else self._measure(trial, held)
 
     @property
     def _halted(self) -> bool:

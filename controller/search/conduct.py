@@ -42,7 +42,6 @@ class Conductor:
             **agent.objective.terms(),
         )
         self._width = plan.spec.concurrency
-        self._asked = 0
 
     async def run(self) -> Findings:
         await self._cells.score_again()
@@ -68,18 +67,19 @@ class Conductor:
 
     async def _explore(self) -> str | None:
         most_kept = self._allowance.left_usd / 2
-        self._asked = 0
+        asked = 0
 
         def ask() -> list[Trial]:
+            nonlocal asked
             leaders = [self._order.champion, *filter(None, [self._search.best])]
             kept = min(most_kept, sum(self._missing_usd(combo) for combo in leaders) * _CAUTION)
             self._search.budget_usd = self._search.spent_usd + max(0.0, self._allowance.left_usd - kept)
             trials = self._search.ask()
-            self._asked += len(trials)
+            asked += len(trials)
             return trials
 
         told = await self._measure(lambda: asyncio.to_thread(ask))
-        return "budget" if told < self._asked and not self._cells.problem else self._search.stop_reason
+        return "budget" if told < asked and not self._cells.problem else self._search.stop_reason
 
     async def _measure(self, ask: Callable[[], Awaitable[Sequence[Trial]]]) -> int:
         told = 0

@@ -1,14 +1,16 @@
 """Runs trials in parallel, within a budget, and tells the search their results."""
 
 import asyncio
-from collections import deque
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from contextlib import aclosing
+from typing import Any
 
 from ...bandit import Search, Trial
 from ...config.errors import InputError
 from ...config.prices import NANO
 from ..allowance import Allowance
 from ..datasets import Item
+from ..parallel import in_parallel
 from .trials import Measurement, Trials
 
 _PATIENCE = 16
@@ -57,34 +59,27 @@ class Driver:
         return await self._run(ask)
 
     async def _run(self, ask: Callable[[], Awaitable[list[Trial]]]) -> list[Measurement]:
-        waiting: deque[Trial] = deque()
-        running: dict[asyncio.Task[Measurement], int] = {}
         done: list[Measurement] = []
-        try:
-            while self._proven or len(done) < _PATIENCE:
-                # Asking again before the last trials end keeps one slow trial from idling the others' places.
-                if not waiting and len(running) <= self._width // 2:
-                    waiting += await ask()
-                while waiting and len(running) < self._width:
-                    if (held := self._allowance.hold(waiting[0].reserve_usd) if self._allowance else 0) is None:
-                        break
-                    trial = waiting.popleft()
-                    running[asyncio.create_task(self._trials.measure(trial.combo, self._items[str(trial.item)]))] = held
-                if not running:
+        async with aclosing(in_parallel(ask, self._start, self._width)) as batches:
+            async for results in batches:
+                for measurement, held in results:
+                    done.append(measurement)
+                    self._settle(measurement, held)
+                if not self._proven and len(done) >= _PATIENCE:
                     break
-                for task in (await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED))[0]:
-                    done.append(task.result())
-                    self._settle(done[-1], running.pop(task))
-        finally:
-            for task in running:
-                task.cancel()
-            await asyncio.gather(*running, return_exceptions=True)
         if done and not self._proven:
             problem = done[-1].problem
             cause = problem if isinstance(problem, BaseException) else None
             reason = repr(cause) if cause else getattr(problem, "reason", "")
             raise InputError(f"None of {len(done)} trials gave a scored answer. The last one: {reason}") from cause
         return done
+
+    def _start(self, trial: Trial) -> Coroutine[Any, Any, tuple[Measurement, int]] | None:
+        held = self._allowance.hold(trial.reserve_usd) if self._allowance else 0
+        return None if held is None else self._measure(trial, held)
+
+    async def _measure(self, trial: Trial, held: int) -> tuple[Measurement, int]:
+        return await self._trials.measure(trial.combo, self._items[str(trial.item)]), held
 
     def _settle(self, measurement: Measurement, held: int) -> None:
         self.paid_usd += measurement.paid_usd
