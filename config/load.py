@@ -47,7 +47,17 @@ def load(path: Path) -> Settings:
     if problems or database is None:
         raise located(path, lines, problems)
     return Settings(
-        path, digest(text), database, file.public_url, file.auth, file.providers, models, file.agents, lines
+        path,
+        digest(text),
+        database,
+        file.public_url,
+        file.auth,
+        file.alerts,
+        file.prices,
+        file.providers,
+        models,
+        file.agents,
+        lines,
     )
 
 

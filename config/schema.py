@@ -95,8 +95,8 @@ class ObjectiveEntry(Section):
     """The highest mean cost of a session."""
     max_latency_s: Amount | None = None
     """The highest mean latency of a session, the sum of its calls'."""
-    source: Literal["feedback", "judge"] = "feedback"
-    """Which live score counts when there are both: `feedback` or `judge`."""
+    source: Literal["feedback", "judge"] | None = None
+    """Which live score counts when there are both. Unset, `feedback`, unless `judge` scores ten times as many."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -118,6 +118,15 @@ class Judge(Section):
     """What the judge scores a session on."""
     sample: Share = 0.1
     """The share of live sessions that are judged. Their prompts and replies are stored."""
+    daily_budget_usd: Amount = 10
+    """The most that judging live sessions may cost in a UTC day."""
+
+
+class Recheck(Section):
+    every: Period = 86400
+    """How often the champion is run again on a sample of the eval set."""
+    items: Count = 30
+    """The size of that sample, as far as a tenth of `budget_usd` goes. 0 turns rechecks off."""
 
 
 class Eval(Section):
@@ -125,6 +134,8 @@ class Eval(Section):
     """The eval set's file."""
     budget_usd: Amount
     """The most that one search may spend, its judge and its final comparison included."""
+    monthly_budget_usd: Amount | None = None
+    """The most that all searches and rechecks may spend in a UTC month. Unset, ten times `budget_usd`."""
     run: Text | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
     """The agent as a command: a shell line, or a list of arguments. It runs in this file's folder."""
     url: Url | None = None
@@ -137,6 +148,16 @@ class Eval(Section):
     """How many trials run at once."""
     timeout: Period = 300
     """How long one trial may take."""
+    every: Period | None = None
+    """Starts a search this long after the last one. Unset, only a change starts one."""
+    max_age: Period | None = None
+    """A search runs trials again that are older than this. Unset, they hold until something changes."""
+    recheck: Recheck = Recheck()
+    """The periodic test for a model that its provider has changed."""
+
+    @property
+    def monthly_cap_usd(self) -> float:
+        return 10 * self.budget_usd if self.monthly_budget_usd is None else self.monthly_budget_usd
 
     @model_validator(mode="after")
     def _one_target(self) -> Self:
@@ -179,6 +200,8 @@ class Agent(Section):
     """A result table of earlier trials on the eval set. Searches start from its rows, and do not pay for them."""
     explore: Share = 0.1
     """The largest share of new sessions that are not on the champion."""
+    explore_budget_usd: Amount | None = None
+    """The most that those sessions may cost in a UTC day. Unset, no cap."""
     promotion: Literal["auto", "approve"] = "auto"
     """`auto`, or `approve` to wait for a person."""
     margin: Share = 0.1
@@ -212,6 +235,18 @@ class Agent(Section):
         return adapted if self.offers(adapted) else None
 
 
+class Alerts(Section):
+    webhook: Url | None = None
+    """Gets a POST for each event that needs a person's eye, in a form that Slack takes. Write `${VARIABLE}`."""
+
+
+class Prices(Section):
+    refresh: Period | None = None
+    """How often litellm's price table is downloaded. Unset, never: list prices are those of the installed litellm."""
+    url: Url = "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices_and_context_window.json"
+    """Where the table is downloaded from."""
+
+
 class File(Section):
     database: Expanded = "sqlite:///rolecast.db"
     """`sqlite:///PATH` or `postgresql://…`. A change needs a restart."""
@@ -219,6 +254,10 @@ class File(Section):
     """The gateway's address as a `url:` agent reaches it. Unset, the address that it listens on."""
     auth: Auth = Auth()
     """Keys for the gateway itself. Optional on loopback."""
+    alerts: Alerts = Alerts()
+    """Where regressions and decisions are announced."""
+    prices: Prices = Prices()
+    """Where list prices come from."""
     providers: dict[Text, Provider] = {}
     """The servers that models run on."""
     models: Annotated[dict[ModelKey, Model], Field(min_length=1)]

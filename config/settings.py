@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from .prices import Price
-from .schema import Agent, Auth, Provider
+from .schema import Agent, Alerts, Auth, Prices, Provider
 
 Combo = dict[str, str]
 """Role to model key."""
@@ -70,6 +70,8 @@ class Settings:
     database: str
     public_url: str | None
     auth: Auth
+    alerts: Alerts
+    prices: Prices
     providers: dict[str, Provider]
     models: dict[str, Candidate]
     agents: dict[str, Agent]

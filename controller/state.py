@@ -11,6 +11,8 @@ from ..store.plans import Event, Plan, Share
 
 Phase = Literal["steady", "searching", "canary", "awaiting_approval", "frozen"]
 PHASES: tuple[Phase, ...] = ("steady", "searching", "canary", "awaiting_approval", "frozen")
+Kind = Literal["quality", "cost", "latency", "errors"]
+KINDS: tuple[Kind, ...] = ("quality", "cost", "latency", "errors")
 
 _MOST_FOR_A_CANARY = 0.5
 """Even at `explore: 1`, the champion keeps sessions to be compared with."""
@@ -37,6 +39,18 @@ class Comparison(Struct, frozen=True):
     verdict: Literal["better", "cheaper", "meets_constraints", "unproven", "behind"]
 
 
+class Shift(Struct, frozen=True):
+    """A mean of the champion's that has changed for the worse."""
+
+    kind: Kind
+    before: float
+    after: float
+    count: int
+    """How many sessions or trials `after` is the mean of."""
+    since: float
+    """When the first of those ran."""
+
+
 class Findings(Struct, frozen=True):
     """What a search found."""
 
@@ -51,6 +65,10 @@ class Findings(Struct, frozen=True):
     spent_usd: float = 0.0
     problem: str | None = None
     """What kept the search from measuring all that it wanted. It is then tried again later."""
+    contenders: tuple[Combo, ...] = ()
+    """The combos that the eval set has not ruled out, the likeliest first."""
+    shifts: tuple[Shift, ...] = ()
+    """What a recheck found."""
 
 
 class Outcome(Struct, frozen=True):
@@ -108,6 +126,9 @@ class State(Struct):
     barred: list[str] = []
     """Not to be promoted automatically: the keys of combos that were rolled back, and the arms that were rejected."""
     evicted: dict[str, int] = {}
+    sighted: dict[str, float] = {}
+    """When each change of tools or of a served model was last announced."""
+    recheck_due: bool = False
 
 
 def is_paused(state: State, agent: Agent) -> bool:

@@ -55,7 +55,8 @@ _ADD_TO_SESSION = (
     .where(is_session(bindparam("for_agent"), bindparam("for_session")))
     .values(
         calls=sessions.c.calls + 1,
-        errors=sessions.c.errors + bindparam("failed"),
+        errors=sessions.c.errors + bindparam("faults"),
+        failed=bindparam("is_fault"),
         cost_nano=sessions.c.cost_nano + bindparam("cost"),
         latency_s=sessions.c.latency_s + bindparam("latency"),
         counted=and_(sessions.c.counted, bindparam("on_pin", type_=sessions.c.counted.type)),
@@ -112,10 +113,12 @@ def _row(call: Call) -> dict[str, Any]:
 
 
 def _session_change(call: Call) -> dict[str, Any]:
+    is_fault = call.outcome not in ("ok", "client_gone")
     return {
         "for_agent": call.agent,
         "for_session": call.session,
-        "failed": int(call.outcome not in ("ok", "client_gone")),
+        "faults": int(is_fault),
+        "is_fault": is_fault,
         "cost": call.cost_nano,
         "latency": call.latency_s,
         "on_pin": not call.off_pin,

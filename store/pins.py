@@ -135,6 +135,8 @@ def _row(pin: Pin) -> dict[str, Any]:
         "calls": 0,
         "calls_begun": 0,
         "errors": 0,
+        "failed": False,
         "cost_nano": 0,
+        "repricing_nano": 0,
         "latency_s": 0.0,
     }

@@ -25,10 +25,10 @@ class ComboTotals:
     latency_s: float
 
 
-def counting_score(source: str) -> ColumnElement[Any]:
+def counting_score(source: str | None) -> ColumnElement[Any]:
     """A session's one score: that of the preferred source, else the other's."""
     both = (sessions.c.feedback_score, sessions.c.judge_score)
-    return func.coalesce(*(both if source == "feedback" else both[::-1]))
+    return func.coalesce(*(both[::-1] if source == "judge" else both))
 
 
 def session_row(database: Database, agent: str, session: str, source: str) -> Row[Any] | None:

@@ -39,7 +39,7 @@ class Sessions(Base, table=True):
 
     __table_args__ = (
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
-        Index("ix_sessions_arm", "agent", "arm", "created_at"),
+        Index("ix_sessions_assigned", "agent", "reason", "created_at", "serial"),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state"),
     )
@@ -71,7 +71,11 @@ class Sessions(Base, table=True):
     calls_begun: int
     """Kept for trials only, whose cost is not known until every call that began is stored."""
     errors: int
+    failed: bool
+    """Its latest call was one of the errors."""
     cost_nano: int = _big()
+    repricing_nano: int = _big()
+    """What its calls would cost at today's prices, less what they were billed."""
     latency_s: float = _real()
 
     feedback_score: float | None = _real()
@@ -173,6 +177,37 @@ class Plans(Base, table=True):
     state: str
 
 
+class Spend(Base, table=True):
+    """What was billed, by UTC day since 1970. Judging an eval trial is of the kind `eval`."""
+
+    agent: str = Field(primary_key=True)
+    day: int = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    calls: int = _big()
+    cost_nano: int = _big()
+
+
+class Sightings(Base, table=True):
+    """Each value that live calls have shown for something that ought to stay the same, such as a role's tools."""
+
+    agent: str = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    scope: str = Field(primary_key=True)
+    """The value may change when this does: the agent's version, or the model's settings."""
+    value: str = Field(primary_key=True)
+    first_at: float = _real()
+
+
+class Notes(Base, table=True):
+    """Small things that the replicas share, by name."""
+
+    name: str = Field(primary_key=True)
+    at: float = _real()
+    value: str
+
+
 class Events(Base, table=True):
     __table_args__ = (Index("ix_events_agent", "agent", "serial"),)
 
@@ -191,3 +226,6 @@ trials: Table = metadata.tables["trials"]
 searches: Table = metadata.tables["searches"]
 plans: Table = metadata.tables["plans"]
 events: Table = metadata.tables["events"]
+spend: Table = metadata.tables["spend"]
+sightings: Table = metadata.tables["sightings"]
+notes: Table = metadata.tables["notes"]

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...config.settings import Combo, Settings
 
@@ -23,6 +23,10 @@ class Order:
     barred: tuple[str, ...]
     terms: str
     gateway_url: str
+    stale: dict[str, float] = field(default_factory=dict)
+    """By model: trials that used it and finished before this time no longer count."""
+    recheck: bool = False
+    """Only run the champion again on a sample of the items."""
 
 
 class SearchProcess:

@@ -27,6 +27,7 @@ def wait_for(condition, seconds=60):
 
 def config_for(provider, **agent):
     research = {"roles": {"planner": ["large", "small"], "solver": ["large", "small"]}, "interval": "200ms"}
+    research["explore"] = 0
     return {
         "providers": {"mock": {"protocol": "openai", "base_url": f"{provider.url}/v1", "api_key_env": "MOCK_KEY"}},
         "models": {

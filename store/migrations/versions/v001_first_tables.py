@@ -60,6 +60,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "notes",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
         "plans",
         sa.Column("agent", sa.String(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
@@ -104,7 +111,9 @@ def upgrade() -> None:
         sa.Column("calls", sa.Integer(), nullable=False),
         sa.Column("calls_begun", sa.Integer(), nullable=False),
         sa.Column("errors", sa.Integer(), nullable=False),
+        sa.Column("failed", sa.Boolean(), nullable=False),
         sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.Column("repricing_nano", sa.BigInteger(), nullable=False),
         sa.Column("latency_s", sa.Double(), nullable=False),
         sa.Column("feedback_score", sa.Double(), nullable=True),
         sa.Column("feedback_at", sa.Double(), nullable=True),
@@ -117,9 +126,29 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("serial"),
         sa.UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
     )
-    op.create_index("ix_sessions_arm", "sessions", ["agent", "arm", "created_at"], unique=False)
+    op.create_index("ix_sessions_assigned", "sessions", ["agent", "reason", "created_at", "serial"], unique=False)
     op.create_index("ix_sessions_feedback", "sessions", ["agent", "feedback_at"], unique=False)
     op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state"], unique=False)
+    op.create_table(
+        "sightings",
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("scope", sa.String(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.Column("first_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("agent", "kind", "subject", "scope", "value"),
+    )
+    op.create_table(
+        "spend",
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("calls", sa.BigInteger(), nullable=False),
+        sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("agent", "day", "kind", "model"),
+    )
     op.create_table(
         "trials",
         sa.Column("serial", SERIAL, nullable=False),
