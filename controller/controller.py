@@ -40,7 +40,8 @@ class Controller:
         self._only = only
         self._leadership = Leadership(gateway.database)
         self._loops: dict[str, AgentLoop] = {}
-        self._stepped_for: dict[str, object] = {}
+        self._stepped_for: dict[str, tuple[int, Configuration]] = {}
+        """By agent: the plan version and the config that its last step accounted for."""
         self._judging: dict[str, asyncio.Task[None]] = {}
         self._reloading = threading.Lock()
         self._tried_marks = self._last_marks = file_marks(configuration.settings)
@@ -141,22 +142,28 @@ class Controller:
             self._loops.pop(name).stop(_TRIALS_GRACE_S)
         for name in self._configuration.settings.agents if leads else ():
             loop = self._loops.get(name)
-            if loop is None or loop.needs_a_step or self._stepped_for.get(name) != self._inputs(name):
+            if loop is None or loop.needs_a_step or self._has_news(name):
                 self._step(name)
 
-    def _inputs(self, name: str) -> object:
+    def _has_news(self, name: str) -> bool:
+        version, configuration = self._stepped_for.get(name, (0, None))
+        return configuration is not self._configuration or self._plan_version(name) > version
+
+    def _plan_version(self, name: str) -> int:
         plan = self._gateway.routing.plans.get(name)
-        return plan and plan.version, id(self._configuration)
+        return plan.version if plan else 0
 
     def _step(self, name: str) -> bool:
         """Whether this process leads, and took the step."""
         gateway = self._gateway
-        if self._current(name) is None or not self._leadership.held():
+        if (configuration := self._current(name)) is None or not self._leadership.held():
             return False
         loop = self._loops.setdefault(name, AgentLoop(name, gateway.database, self._gateway_url, gateway.clock))
-        self._stepped_for[name] = self._inputs(name)
+        self._stepped_for[name] = self._plan_version(name), configuration
         try:
-            loop.step(lambda: self._current(name))
+            # Without a version, whatever this step stored counts as news, and so another step follows.
+            if (version := loop.step(lambda: self._current(name))) is not None:
+                self._stepped_for[name] = version, configuration
             gateway.refresh_plans()
         except Unavailable as error:
             log.warning("%s: the loop waits, because the database is unavailable: %s", name, error)
