@@ -2,19 +2,23 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..config.prices import Usage
 from ..config.schema import Judge
 from ..config.settings import Candidate, digest
 from ..router.direct import call_candidate
-from ..router.tracing import Purpose, clip
+from ..router.tracing import Purpose
 from ..router.upstream import Upstream
 from ..store.calls import Call
 from .outcome import Unscored
+from .records import MOST_CHARACTERS, Record
 
-_MAX_CHARACTERS = 60_000
+_FEWEST_CHARACTERS = 2000
+_REPLY_TOKENS = 1000
+_CLAIM = re.compile(r"(?i)score[^\w.]{1,20}(\d{0,9}\.?\d{1,20})")
 _INSTRUCTIONS = """\
 You grade the work of an AI agent against this rubric:
 
@@ -37,29 +41,9 @@ def rubric_hash(judge: Judge, candidate: Candidate) -> str:
     return digest(judge.rubric, candidate.identity)
 
 
-def session_record(calls: Sequence[Call]) -> str:
-    """The session as one text. History that a role sends again on each call is shown once."""
-    lines: list[str] = []
-    shown: dict[str, set[tuple[str, str]]] = {}
-    for number, call in enumerate(calls, 1):
-        content = json.loads(call.content or '{"messages": [], "reply": ""}')
-        seen = shown.setdefault(call.role, set())
-        lines.append(f"## Call {number}, to the {call.role}")
-        for position, (speaker, text) in enumerate(content["messages"], 1):
-            if (speaker, text) not in seen or position == len(content["messages"]):
-                lines.append(f"{speaker}: {text}")
-                seen.add((speaker, text))
-        failure = "" if call.outcome == "ok" else f" (the call failed, with status {call.status})"
-        lines.append(f"The {call.role} replied{failure}: {content['reply']}\n")
-        seen.add(("assistant", content["reply"]))
-    return clip("\n".join(lines), _MAX_CHARACTERS)
-
-
-def trial_record(task: Any, expected: Any, output: Any) -> str:
+def trial_record(task: Any, expected: Any, output: Any) -> Record:
     parts = {"The task": task, "A reference answer": expected, "The agent's answer": output}
-    return "\n\n".join(
-        f"## {title}\n{clip(_text(value), _MAX_CHARACTERS // 3)}" for title, value in parts.items() if value is not None
-    )
+    return Record(tuple(f"## {title}\n{_text(value)}\n" for title, value in parts.items() if value is not None))
 
 
 def _text(value: Any) -> str:
@@ -74,24 +58,42 @@ def prompt(rubric: str, record: str) -> list[dict[str, str]]:
     ]
 
 
-def parse_verdict(reply: str) -> Verdict | Unscored:
-    """The reply's last JSON object that has a score, whatever stands around it; else a bare or labelled number."""
-    found = _last_object(reply)
-    if found is None:
-        bare = re.sub(r"```\w*|\*", "", reply).strip()
-        labelled = re.findall(r"(?im)^\s*score\s*[:=]\s*(\d*\.?\d+)\.?\s*$", bare)
-        found = {"score": labelled[-1] if labelled else bare, "reason": bare}
-    try:
-        score = float(found["score"])
-    except (TypeError, ValueError, OverflowError):
+def cautious_cost(judge: Judge, candidate: Candidate, record: Record) -> int:
+    """Nanodollars for one verdict, at two bytes a token, where four are usual, and with a wordy reply."""
+    size = sum(len(message["content"].encode("utf-8", "replace")) for message in prompt(judge.rubric, record.text()))
+    return candidate.price.nanodollars(Usage(size // 2, _REPLY_TOKENS))
+
+
+def parse_verdict(reply: str, record: str = "") -> Verdict | Unscored:
+    """The reply's last JSON object that has a score, whatever stands around it; else a bare or labelled number.
+
+    A verdict that may be a quotation from the record does not count.
+    """
+    bare = re.sub(r"```\w*|\*", "", reply).strip()
+    labelled = re.findall(r"(?im)^[ \t]*score\s*[:=]\s*(\d*\.?\d+)\.?\s*$", bare)
+    found = [(score, "") for score in labelled] + list(_objects(reply)) or [(bare, "")]
+    claimed, said = {float(score) for score in _CLAIM.findall(record)}, _letters(record)
+    only_a_score = re.fullmatch(r"(?i)\W*(score\W+)?[\d.]+\W*", bare)
+    own = [
+        (score, reason)
+        for score, reason in found
+        if only_a_score or _number(score) not in claimed or _letters(reason) not in said
+    ]
+    if not own:
+        return Unscored(f"the judge's reply only repeats a score from the record: {reply[:200]!r}")
+    score, reason = _number(own[-1][0]), own[-1][1]
+    if score is None:
         return Unscored(f"the judge's reply has no score: {reply[:200]!r}")
     if not 0 <= score <= 1:
         return Unscored(f"the judge gave {score}, which is not in 0..1")
-    return Verdict(score, str(found.get("reason") or found.get("reasoning") or "")[:2000])
+    if score in claimed and any(_number(other) != score for other, _ in own):
+        return Unscored(f"the judge's reply has several scores, and the last is also in the record: {reply[:200]!r}")
+    return Verdict(score, (reason or bare)[:2000])
 
 
-def _last_object(reply: str) -> dict[str, Any] | None:
-    decoder, found, position = json.JSONDecoder(strict=False), None, 0
+def _objects(reply: str) -> Iterator[tuple[Any, str]]:
+    """The score and the reason of each JSON object that has a score."""
+    decoder, position = json.JSONDecoder(strict=False), 0
     while (position := reply.find("{", position)) >= 0:
         try:
             value, position = decoder.raw_decode(reply, position)
@@ -99,15 +101,42 @@ def _last_object(reply: str) -> dict[str, Any] | None:
             position += 1
             continue
         lowered = {key.lower(): field for key, field in value.items()}
-        found = lowered if "score" in lowered else found
-    return found
+        if "score" in lowered:
+            yield lowered["score"], str(lowered.get("reason") or lowered.get("reasoning") or "")
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def _letters(text: str) -> str:
+    """What is left of a text however it is quoted, escaped or wrapped."""
+    return re.sub(r"\\u[0-9a-f]{4}|\\[nrt]|\W", "", text.lower())
 
 
 async def ask_judge(
-    upstream: Upstream, judge: Judge, candidate: Candidate, record: str, purpose: Purpose, clock: Callable[[], float]
+    upstream: Upstream,
+    judge: Judge,
+    candidate: Candidate,
+    record: Record,
+    purpose: Purpose,
+    clock: Callable[[], float],
 ) -> tuple[Verdict | Unscored, Call]:
-    """The verdict, and the trace of the call that gave it."""
-    answer = await call_candidate(upstream, candidate, prompt(judge.rubric, record), purpose, clock)
-    if answer.call.outcome != "ok":
-        return Unscored(f"the judge's model '{candidate.key}' failed with status {answer.call.status}"), answer.call
-    return parse_verdict(answer.text), answer.call
+    """The verdict, and the trace of the call that gave it.
+
+    Providers word a full context window in many ways, so any refused record is offered again at half its length.
+    Refusals cost nothing, and only the last call is traced.
+    """
+    limit = MOST_CHARACTERS
+    while True:
+        text = record.text(limit)
+        answer = await call_candidate(upstream, candidate, prompt(judge.rubric, text), purpose, clock)
+        if answer.call.outcome == "ok":
+            return parse_verdict(answer.text, text), answer.call
+        if answer.call.outcome != "refused" or min(limit, len(text)) <= _FEWEST_CHARACTERS:
+            reason = f"the judge's model '{candidate.key}' failed with status {answer.call.status}"
+            return Unscored(reason), answer.call
+        limit = max(_FEWEST_CHARACTERS, min(limit, len(text)) // 2)

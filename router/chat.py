@@ -1,15 +1,19 @@
 """The Chat Completions protocol: reading a request, and following a reply. No I/O."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from ..config.prices import Usage
-from ..config.settings import Candidate
+from ..config.settings import Candidate, digest
 from .refusal import Refusal
 from .usage import chat_usage, estimated_usage
 from .wire import Fields, data_of, loads, object_in, raw, split_object
+
+_REMEMBERED_TOOLS = 1024
+_fingerprints: dict[tuple[int, int], str | None] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +42,10 @@ class ChatRequest:
         if not isinstance(options, dict | None):
             raise Refusal(400, "invalid_request", "`stream_options` must be an object.", "stream_options")
         return cls(fields, model, bool(stream), options or {}, len(body))
+
+    @property
+    def has_tools(self) -> bool:
+        return "tools" in self.fields or "functions" in self.fields
 
     def body_for(self, candidate: Candidate) -> bytes:
         """The client's own bytes, but for the model's name and settings. A stream is asked to report its usage."""
@@ -96,7 +104,7 @@ class ChatReply:
     def _take(self, message: dict[str, Any], part: str) -> None:
         self.failed = self.failed or bool(message.get("error"))
         self.usage = chat_usage(message.get("usage")) or self.usage
-        if isinstance(message.get("model"), str):
+        if isinstance(message.get("model"), str) and message["model"]:
             self.model = message["model"]
         for choice in _objects(message.get("choices")):
             index = str(choice.get("index"))
@@ -123,6 +131,22 @@ def transcript(request: ChatRequest) -> list[tuple[str, str]]:
     except ValueError:
         return []
     return [(str(message.get("role")), "".join(spoken(message))) for message in messages]
+
+
+def tools_fingerprint(request: ChatRequest) -> str | None:
+    """The same for the same tools, whatever their order, their keys' order and the white space. None for no tools."""
+    if (tools := request.fields.get("tools") or request.fields.get("functions")) is None:
+        return None
+    checksum = (len(tools), zlib.crc32(tools))
+    if checksum not in _fingerprints:
+        if len(_fingerprints) >= _REMEMBERED_TOOLS:
+            _fingerprints.clear()
+        try:
+            each = sorted(map(digest, _objects(loads(tools))))
+        except (ValueError, RecursionError):
+            each = []
+        _fingerprints[checksum] = digest(each) if each else None
+    return _fingerprints[checksum]
 
 
 def error_event(refusal: Refusal) -> bytes:

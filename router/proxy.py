@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ..config.settings import arm_of
 from ..store.errors import Unavailable
 from ..store.pins import Pin
 from ..store.searches import begin_trial_call
@@ -57,13 +58,18 @@ class Proxy:
         agent, role = routing.resolve(request.model)
         held = await self._pin(routing, agent, role, session, trial)
 
+        version = routing.settings.agents[agent].version
         if held is None:
-            lineup, reason, purpose = routing.champion(agent), "champion", Purpose(agent, role, "live")
+            lineup, reason, purpose = routing.champion(agent), "champion", Purpose(agent, role, "live", version=version)
         else:
             pin = held.pin
             kind = "live" if pin.search_id is None else "eval"
             lineup, reason = pin.lineup, pin.reason
-            purpose = Purpose(agent, role, kind, session, pin.search_id, pin.judged, off_pin=not held.stored)
+            # A session that began under an earlier version may still be run by that version's code.
+            watched = kind == "live" and request.has_tools and pin.arm == arm_of(lineup.candidates, version)
+            purpose = Purpose(
+                agent, role, kind, session, pin.search_id, pin.judged, not held.stored, version if watched else None
+            )
         candidate = lineup.candidates[role]
         tracer = Tracer(purpose, candidate, routing.settings.price_of(candidate), request, gateway.clock)
         if purpose.search_id is not None:

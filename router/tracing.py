@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ..config.prices import Price
 from ..config.settings import Candidate
 from ..store.calls import Call, Kind, Outcome
-from .chat import ChatReply, ChatRequest, transcript
+from .chat import ChatReply, ChatRequest, tools_fingerprint, transcript
 
 CLIENT_GONE = 499
 _NOT_THE_REQUESTS_FAULT = (401, 402, 403, 404, 408, 409, 429)
@@ -44,6 +44,8 @@ class Purpose:
     search_id: int | None = None
     keep_content: bool = False
     off_pin: bool = False
+    version: str | None = None
+    """The agent's version that the request's tools belong to. None where they are not watched."""
 
 
 class Tracer:
@@ -100,6 +102,8 @@ class Tracer:
             first_token_s=self._first_token,
             content=self._content() if purpose.keep_content else None,
             off_pin=purpose.off_pin,
+            tools=tools_fingerprint(self.request) if purpose.version is not None and outcome == "ok" else None,
+            version=purpose.version or "",
         )
 
     def _content(self) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import and_, bindparam, case, select, update
+from sqlalchemy import RowMapping, Select, and_, bindparam, case, select, update
 
 from ..config.prices import Usage
 from .database import Database, clean
 from .pins import is_session
+from .spend import add_spend
 from .tables import calls, searches, sessions
 
 Kind = Literal["live", "eval", "judge"]
@@ -45,6 +46,9 @@ class Call:
     content: str | None = None
     off_pin: bool = False
     """Routed while the session's stored pin could not be read, which takes the session out of the statistics."""
+    tools: str | None = None
+    """A fingerprint of the request's tools. It and `version` are kept as sightings, and not in the call's row."""
+    version: str = ""
 
 
 _TOKENS = tuple(field.name for field in fields(Usage))
@@ -66,7 +70,7 @@ _ADD_TO_SESSION = (
 
 
 def save_calls(database: Database, batch: Sequence[Call]) -> None:
-    """Stores calls and adds them to their sessions' and searches' totals. Storing a call again changes nothing."""
+    """Stores calls and adds them to their sessions', searches' and days' totals. Storing a call again changes nothing."""
     insert = database.upsert(calls).on_conflict_do_nothing().returning(calls.c.request_id)
     with database.write() as connection:
         stored = set(connection.execute(insert, [_row(call) for call in batch]).scalars())
@@ -86,24 +90,37 @@ def save_calls(database: Database, batch: Sequence[Call]) -> None:
             connection.execute(
                 update(searches).where(searches.c.id == search_id).values(spent_nano=searches.c.spent_nano + nano)
             )
+        add_spend(database, connection, map(_bill, fresh))
 
 
 def calls_of(database: Database, agent: str, session: str) -> list[Call]:
     """The agent's own calls in a session, oldest first."""
-    query = (
-        select(calls)
-        .where(calls.c.agent == agent, calls.c.session == session, calls.c.kind != "judge")
-        .order_by(calls.c.started_at, calls.c.serial)
-    )
     with database.read() as connection:
-        rows = connection.execute(query).mappings().all()
-    return [
-        Call(
-            **{name: row[name] for name in _COLUMNS},
-            usage=None if row["input_tokens"] is None else Usage(*(row[name] for name in _TOKENS)),
-        )
-        for row in rows
-    ]
+        rows = connection.execute(_own(agent, session).order_by(calls.c.started_at, calls.c.serial))
+        return [_call(row) for row in rows.mappings()]
+
+
+def outer_calls(database: Database, agent: str, session: str, *, first: int, last: int) -> dict[int, Call]:
+    """The first and the last of the agent's own calls in a session, oldest first, by their number from 1."""
+    ordered = _own(agent, session).with_only_columns(calls.c.serial).order_by(calls.c.started_at, calls.c.serial)
+    with database.read() as connection:
+        serials = connection.scalars(ordered).all()
+        numbers = {serial: n for n, serial in enumerate(serials, 1) if n <= first or n > len(serials) - last}
+        rows = connection.execute(select(calls).where(calls.c.serial.in_(numbers))).mappings()
+        return dict(sorted((numbers[row["serial"]], _call(row)) for row in rows))
+
+
+def _own(agent: str, session: str) -> Select[Any]:
+    return select(calls).where(calls.c.agent == agent, calls.c.session == session, calls.c.kind != "judge")
+
+
+def _call(row: RowMapping) -> Call:
+    usage = None if row["input_tokens"] is None else Usage(*(row[name] for name in _TOKENS))
+    return Call(**{name: row[name] for name in _COLUMNS}, usage=usage)
+
+
+def _bill(call: Call) -> tuple[str, float, str, str, int]:
+    return call.agent, call.started_at, call.kind if call.search_id is None else "eval", call.model, call.cost_nano
 
 
 def _row(call: Call) -> dict[str, Any]:

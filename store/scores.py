@@ -2,13 +2,14 @@
 
 from typing import Any, Literal
 
-from sqlalchemy import func, or_, select, update
+from sqlalchemy import ColumnElement, and_, func, or_, select, update
 
 from .database import Database, clean
 from .pins import is_session
 from .tables import sessions
 
-JudgeState = Literal["due", "scored", "failed"]
+JudgeState = Literal["due", "scored", "failed", "skipped"]
+"""A `skipped` session has left the sample for a reason that says nothing about its combo."""
 
 
 def report(database: Database, agent: str, session: str, now: float, *, score: float | None, end: bool) -> bool:
@@ -28,8 +29,7 @@ def due_for_judge(
     """Sampled sessions that have ended, oldest first, each with its attempts so far."""
     query = (
         select(sessions.c.session, sessions.c.judge_attempts)
-        .where(sessions.c.agent == agent, sessions.c.judge_state == "due")
-        .where(or_(sessions.c.ended_at.is_not(None), sessions.c.last_seen_at <= quiet_since), sessions.c.calls > 0)
+        .where(_is_due(agent), _is_ready(quiet_since))
         .where(or_(sessions.c.judge_at.is_(None), sessions.c.judge_at <= tried_before))
         .order_by(sessions.c.serial)
         .limit(limit)
@@ -56,3 +56,64 @@ def save_verdict(
             .values(judge_state=state, judge_score=score, judge_reason=clean(reason), judge_rubric=rubric)
             .values(judge_at=now, judge_attempts=sessions.c.judge_attempts + 1)
         )
+
+
+def judge_backlog(database: Database, agent: str) -> int:
+    """How many sampled sessions are not judged yet, open ones included."""
+    with database.read() as connection:
+        return connection.scalar(select(func.count()).select_from(sessions).where(_is_due(agent))) or 0
+
+
+def skip_all(database: Database, agent: str, now: float, reason: str) -> None:
+    _skip(database, _is_due(agent), now, reason)
+
+
+def skip_ready(database: Database, agent: str, now: float, reason: str, *, quiet_since: float) -> None:
+    """Skips the sessions that could be judged now."""
+    _skip(database, and_(_is_due(agent), _is_ready(quiet_since)), now, reason)
+
+
+def skip_quiet(database: Database, agent: str, now: float, reason: str, *, since: float) -> None:
+    _skip(database, and_(_is_due(agent), sessions.c.last_seen_at <= since), now, reason)
+
+
+def skip_empty(database: Database, agent: str, now: float, reason: str, *, ended_by: float, begun_by: float) -> None:
+    over = or_(sessions.c.ended_at <= ended_by, sessions.c.last_seen_at <= begun_by)
+    _skip(database, and_(_is_due(agent), sessions.c.calls == 0, over), now, reason)
+
+
+def score_pairs(database: Database, agent: str, rubric: str, *, among: int, limit: int) -> list[tuple[float, float]]:
+    """The judge's score and the feedback, where both exist `among` the sessions with the latest feedback."""
+    latest = (
+        select(sessions.c.judge_score, sessions.c.feedback_score, sessions.c.judge_rubric, sessions.c.feedback_at)
+        .where(sessions.c.agent == agent, sessions.c.feedback_at.is_not(None))
+        .order_by(sessions.c.feedback_at.desc())
+        .limit(among)
+        .subquery()
+    )
+    query = (
+        select(latest.c.judge_score, latest.c.feedback_score)
+        .where(latest.c.judge_rubric == rubric, latest.c.judge_score.is_not(None))
+        .order_by(latest.c.feedback_at.desc())
+    )
+    with database.read() as connection:
+        return [(judged, given) for judged, given in connection.execute(query.limit(limit))]
+
+
+def _is_due(agent: str) -> ColumnElement[bool]:
+    return and_(sessions.c.agent == agent, sessions.c.judge_state == "due")
+
+
+def _is_ready(quiet_since: float) -> ColumnElement[bool]:
+    return and_(or_(sessions.c.ended_at.is_not(None), sessions.c.last_seen_at <= quiet_since), sessions.c.calls > 0)
+
+
+def _skip(database: Database, which: ColumnElement[bool], now: float, reason: str) -> None:
+    with database.read() as connection:
+        if connection.scalar(select(sessions.c.serial).where(which).limit(1)) is None:
+            return
+    # Waiting for rows that a batch of traces has locked could deadlock. They are skipped at the next step.
+    free = select(sessions.c.serial).where(which).with_for_update(skip_locked=True).correlate(None)
+    change = update(sessions).where(sessions.c.serial.in_(free))
+    with database.write() as connection:
+        connection.execute(change.values(judge_state="skipped", judge_reason=reason, judge_at=now))

@@ -10,6 +10,7 @@ from itertools import islice
 from .calls import Call, save_calls
 from .database import Database
 from .errors import Unavailable
+from .sightings import Lookout
 
 log = logging.getLogger("rolecast")
 _BATCH = 1000
@@ -20,6 +21,7 @@ class TraceWriter:
         self.dropped = 0
         """Traces that were lost, to a full buffer or a row that the database refused."""
         self._database = database
+        self._lookout = Lookout(database)
         self._period = period
         self._capacity = capacity
         self._calls: deque[Call] = deque()
@@ -87,6 +89,7 @@ class TraceWriter:
     def _save(self, batch: list[Call]) -> None:
         try:
             save_calls(self._database, batch)
+            self._lookout.watch(batch)
         except Unavailable:
             raise
         except Exception:
