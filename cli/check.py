@@ -22,6 +22,8 @@ def check(config: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = False) ->
     print(f"{configuration.settings.path} is valid.\n")
     for key, model in summary["models"].items():
         print(f"model {key}: {model['name']}, ${model['input']:g} in and ${model['output']:g} out per million tokens")
+    if configuration.settings.prices.refresh:
+        print("List prices are those of the gateway's last download, or the installed litellm's before the first.")
     for name, agent in summary["agents"].items():
         print(f"\nagent {name}: {agent['combos']} combos; the first champion is {combo_label(agent['champion'])}")
         if agent["eval_items"]:

@@ -1,8 +1,9 @@
 """List prices, from the table that litellm ships. The file is read directly: importing litellm takes seconds."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,10 @@ import msgspec
 
 from .prices import Price, Rates
 
+PriceTable = Mapping[str, Price]
+"""Usable prices, under litellm's keys."""
+
+_ENTRY = msgspec.json.Decoder(dict[str, Any], float_hook=Decimal)
 _FIELDS = {
     "input": "input_cost_per_token",
     "output": "output_cost_per_token",
@@ -21,21 +26,55 @@ _FIELDS = {
 
 
 @cache
-def _table() -> dict[str, msgspec.Raw]:
+def _bundled() -> dict[str, msgspec.Raw]:
     spec = find_spec("litellm")
     if spec is None or spec.origin is None:
         return {}
-    data = Path(spec.origin).with_name("model_prices_and_context_window_backup.json").read_bytes()
-    return msgspec.json.decode(data, type=dict[str, msgspec.Raw])
+    return _entries(Path(spec.origin).with_name("model_prices_and_context_window_backup.json").read_bytes())
 
 
-@lru_cache(maxsize=1024)
-def list_price(vendor: str | None, name: str) -> Price | None:
-    """The price of `name`, preferring what `vendor` charges for it. None where the table has no usable price."""
+def list_price(vendor: str | None, name: str, downloaded: PriceTable | None = None) -> Price | None:
+    """The price of `name`, preferring what `vendor` charges for it. None where no table has a usable price."""
     for key in (f"{vendor}/{name}", name):
-        if key in _table():
-            return _price(msgspec.json.Decoder(float_hook=Decimal).decode(_table()[key]))
+        if downloaded and key in downloaded:
+            return downloaded[key]
+        if key in _bundled():
+            return _usable(_bundled()[key])
     return None
+
+
+def bundled_prices() -> PriceTable:
+    return _usable_among(_bundled())
+
+
+def usable_prices(table: bytes) -> PriceTable:
+    """Raises `ValueError` unless `table` is a JSON object."""
+    return _usable_among(_entries(table))
+
+
+def overlaid(known: PriceTable, new: PriceTable) -> dict[str, Price]:
+    """The new prices. A model that they lack, or whose input or output they make free, keeps its known price."""
+
+    def is_zeroed(old: Rates, rates: Rates) -> bool:
+        return (old.input > 0 and rates.input == 0) or (old.output > 0 and rates.output == 0)
+
+    believed = {key: price for key, price in new.items() if not is_zeroed(known.get(key, price).base, price.base)}
+    return {**known, **believed}
+
+
+def _entries(table: bytes) -> dict[str, msgspec.Raw]:
+    return msgspec.json.decode(table, type=dict[str, msgspec.Raw])
+
+
+def _usable_among(entries: dict[str, msgspec.Raw]) -> PriceTable:
+    return {key: price for key, entry in entries.items() if (price := _usable(entry))}
+
+
+def _usable(entry: msgspec.Raw) -> Price | None:
+    try:
+        return _price(_ENTRY.decode(entry))
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError):
+        return None  # One malformed entry does not spoil the table.
 
 
 def _price(entry: dict[str, Any]) -> Price | None:
@@ -59,4 +98,7 @@ def _rates(entry: dict[str, Any], suffix: str = "") -> Rates | None:
     per_token = {rate: entry.get(field + suffix, entry.get(field)) for rate, field in _FIELDS.items()}
     if per_token["input"] is None or per_token["output"] is None:
         return None
-    return Rates.of(**{rate: Decimal(value) * 10**6 for rate, value in per_token.items() if value is not None})
+    given = {rate: value for rate, value in per_token.items() if value is not None}
+    if not all(type(value) in (int, Decimal) and 0 <= value < 1 for value in given.values()):
+        raise ValueError("not a price per token")
+    return Rates.of(**{rate: Decimal(value) * 10**6 for rate, value in given.items()})

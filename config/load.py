@@ -1,6 +1,7 @@
 """From the file to `Settings`."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -8,32 +9,45 @@ from pydantic import ValidationError
 from .document import located, parse
 from .errors import InputError, Problem
 from .explain import explain
-from .list_prices import list_price
+from .list_prices import PriceTable, list_price
 from .prices import Price, Rates
 from .references import broken_references
 from .schema import File, Model
 from .settings import Candidate, Settings, digest
 from .text import read_text
 
+FindPrices = Callable[[str], PriceTable | None]
+"""Gives the downloaded prices that the database at an address holds. Only asked when `prices.refresh` is set."""
+
 _VENDOR_URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
 
 
-def load(path: Path) -> Settings:
+def load(path: Path, find_prices: FindPrices | None = None) -> Settings:
+    return settings_from(*read_config(path), find_prices)
+
+
+def read_config(path: Path) -> tuple[Path, str]:
+    """The file's absolute path, and its text."""
     # Symlinks stay unresolved, so that a swapped link is followed at the next reload.
     path = Path(os.path.abspath(path))
     if not path.exists():
         raise InputError(f"{path} does not exist. Create it, or name another file with --config.")
-    text = read_text(path)
+    return path, read_text(path)
+
+
+def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Settings:
     data, lines = parse(path, text)
     try:
         file = File.model_validate(data)
     except ValidationError as error:
-        raise located(path, lines, explain(error)) from None
+        raise located(path, lines, [_without_webhook(problem) for problem in explain(error)]) from None
 
     problems = list(broken_references(file))
+    database = _database_url(file.database, path.parent)
+    downloaded = find_prices(database) if find_prices and database and file.prices.refresh else None
     models: dict[str, Candidate] = {}
     for key, model in file.models.items():
-        if price := _price(key, model):
+        if price := _price(key, model, downloaded):
             if model.litellm or model.provider in file.providers:
                 models[key] = _candidate(key, model, price, file)
         else:
@@ -42,7 +56,7 @@ def load(path: Path) -> Settings:
                 "Add `price: {input: …, output: …}` in dollars per million tokens, with 0 if it is free."
             )
             problems.append(Problem(("models", key), message))
-    if (database := _database_url(file.database, path.parent)) is None:
+    if database is None:
         problems.append(Problem(("database",), "expected sqlite:///FILE or postgresql://USER@HOST/DATABASE."))
     if problems or database is None:
         raise located(path, lines, problems)
@@ -61,13 +75,20 @@ def load(path: Path) -> Settings:
     )
 
 
-def _price(key: str, model: Model) -> Price | None:
+def _without_webhook(problem: Problem) -> Problem:
+    """An address that stands in place of the section, or of its key, would be quoted, and it is a secret."""
+    if problem.key[:1] == ("alerts",) and (len(problem.key) == 1 or "/" in str(problem.key[1])):
+        return Problem(("alerts",), "expected `webhook: ADDRESS` under it, with a space after the colon.")
+    return problem
+
+
+def _price(key: str, model: Model, downloaded: PriceTable | None) -> Price | None:
     if model.price:
         return Price(Rates.of(**model.price.model_dump()))
     if model.litellm and "/" in model.litellm:
         vendor, name = model.litellm.split("/", 1)
-        return list_price(vendor, name)
-    return list_price(model.provider, model.litellm or model.name or key)
+        return list_price(vendor, name, downloaded)
+    return list_price(model.provider, model.litellm or model.name or key, downloaded)
 
 
 def _candidate(key: str, model: Model, price: Price, file: File) -> Candidate:

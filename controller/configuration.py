@@ -1,15 +1,17 @@
 """Loads a config with all that it names, checks that it can take over, and notices when its files change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..config.document import located
 from ..config.errors import Problem
-from ..config.load import load
+from ..config.list_prices import PriceTable
+from ..config.load import FindPrices, read_config, settings_from
 from ..config.references import missing_keys
 from ..config.settings import Settings, combo_label
 from ..evaluator.plan import load_plan, named_files
 from ..store.plans import Plan
+from .price_refresh import stored_prices
 
 
 @dataclass(frozen=True)
@@ -18,16 +20,23 @@ class Configuration:
     eval_sets: dict[str, str]
     """The fingerprint of each agent's eval items and scorer."""
     item_counts: dict[str, int]
+    text: str = field(default="", repr=False)
+    """The file as it was read."""
+
+    def repriced(self, downloaded: PriceTable | None) -> "Configuration":
+        """Does not read the file again, so prices follow even while the file on disk is refused."""
+        return replace(self, settings=settings_from(self.settings.path, self.text, lambda _: downloaded))
 
 
-def prepare(path: Path) -> Configuration:
+def prepare(path: Path, find_prices: FindPrices = stored_prices) -> Configuration:
     """Raises `InputError` unless the config is fit to be served."""
-    settings = load(path)
+    path, text = read_config(path)
+    settings = settings_from(path, text, find_prices)
     plans = {name: plan for name in settings.agents if (plan := load_plan(settings, name))}
     if problems := list(missing_keys(settings)):
         raise located(settings.path, settings.lines, problems)
     fingerprints = {name: plan.fingerprint for name, plan in plans.items()}
-    return Configuration(settings, fingerprints, {name: len(plan.items) for name, plan in plans.items()})
+    return Configuration(settings, fingerprints, {name: len(plan.items) for name, plan in plans.items()}, text)
 
 
 def check_succession(settings: Settings, plans: dict[str, Plan]) -> None:

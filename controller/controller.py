@@ -3,14 +3,15 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from ..config.errors import InputError
-from ..config.settings import combo_label
+from ..config.list_prices import PriceTable
+from ..config.settings import Settings, combo_label
 from ..router.gateway import Gateway
 from ..store.errors import Unavailable
 from ..store.leadership import Leadership
@@ -18,11 +19,14 @@ from .configuration import Configuration, check_reload, check_succession, file_m
 from .judging import judge_ended_sessions
 from .ledger import change_state
 from .loop import AgentLoop
+from .price_refresh import PriceRefresh
 from .state import Turn
+from .webhook import Webhook
 
 log = logging.getLogger("rolecast")
 _WATCH_S = 0.5
 _RETRY_RELOAD_S = 3.0
+_RETRY_CHORE_S = 60.0
 _TRIALS_GRACE_S = 5.0
 
 
@@ -39,6 +43,11 @@ class Controller:
         self._is_public = is_public
         self._only = only
         self._leadership = Leadership(gateway.database)
+        self._leads = False
+        self._webhook = Webhook(gateway.database, gateway.clock)
+        self._prices = PriceRefresh(gateway.database, gateway.clock)
+        self._price_table: PriceTable | None = None
+        self._chores: list[asyncio.Task[None]] = []
         self._loops: dict[str, AgentLoop] = {}
         self._stepped_for: dict[str, tuple[int, Configuration]] = {}
         """By agent: the plan version and the config that its last step accounted for."""
@@ -48,6 +57,15 @@ class Controller:
         self._retry_reload_at = 0.0
         self._stopped = False
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
+        self._subscribe(configuration.settings)
+
+    @property
+    def webhook_failing(self) -> bool:
+        return self._webhook.failing
+
+    @property
+    def price_refresh_failed(self) -> bool:
+        return self._prices.failed
 
     def start(self) -> None:
         """Call it on the event loop, once the gateway takes requests."""
@@ -56,6 +74,10 @@ class Controller:
         self._scheduler.add_job(self._watch, "interval", seconds=_WATCH_S, next_run_time=datetime.now(UTC))
         self._schedule_agents()
         self._scheduler.start()
+        self._chores = [
+            asyncio.create_task(self._keep_up("The webhook", self._webhook.attend)),
+            asyncio.create_task(self._keep_up("The price refresh", self._prices.attend)),
+        ]
         self._mention_other_champions()
 
     async def stop(self) -> None:
@@ -63,7 +85,7 @@ class Controller:
         self._stopped = True
         if self._scheduler.running:
             self._scheduler.pause()
-        for task in self._judging.values():
+        for task in (*self._judging.values(), *self._chores):
             task.cancel()
         await asyncio.gather(*(asyncio.to_thread(loop.stop, _TRIALS_GRACE_S) for loop in list(self._loops.values())))
         self._leadership.release()
@@ -74,7 +96,7 @@ class Controller:
             running = self._configuration.settings
             self._tried_marks = file_marks(running)
             try:
-                configuration = prepare(running.path)
+                configuration = prepare(running.path, lambda _: self._downloaded_prices())
                 check_reload(configuration.settings, running, self._is_public)
                 with suppress(Unavailable):
                     self._gateway.refresh_plans()
@@ -87,6 +109,7 @@ class Controller:
             self.reload_error = None
             if configuration == self._configuration:
                 return
+            self._subscribe(configuration.settings)
             self._configuration = configuration
             self._gateway.configure(configuration.settings)
             self._schedule_agents()
@@ -100,6 +123,44 @@ class Controller:
         change_state(self._gateway.database, self._gateway.settings, name, self._gateway.clock(), decide)
         self._gateway.refresh_plans()
         self._step(name)
+
+    def _subscribe(self, settings: Settings) -> None:
+        with suppress(Unavailable):  # The webhook catches up on it, once there can be events again.
+            self._webhook.subscribe(settings)
+
+    def _downloaded_prices(self) -> PriceTable | None:
+        try:
+            return self._prices.table()
+        except Unavailable:
+            return self._price_table
+
+    def _follow_prices(self) -> None:
+        if not self._configuration.settings.prices.refresh:
+            return
+        with self._reloading:
+            table = self._prices.table()
+            if table is None or table is self._price_table:
+                return
+            self._price_table = table
+            try:
+                configuration = self._configuration.repriced(table)
+            except InputError as error:
+                log.error("The downloaded prices were not taken, and the present ones stay:\n%s", error)
+                return
+            if configuration != self._configuration:
+                self._configuration = configuration
+                self._gateway.configure(configuration.settings)
+
+    async def _keep_up(self, what: str, attend: Callable[[Settings | None], Awaitable[None]]) -> None:
+        """A task of its own for each chore that waits on another server, so that it holds up nothing else."""
+        while True:
+            try:
+                with suppress(Unavailable):  # The loop reports that.
+                    await attend(self._configuration.settings if self._leads else None)
+            except Exception:
+                log.exception("%s failed", what)
+                await asyncio.sleep(_RETRY_CHORE_S)
+            await asyncio.sleep(_WATCH_S)
 
     def _schedule_agents(self) -> None:
         agents = self._configuration.settings.agents
@@ -135,8 +196,9 @@ class Controller:
                 self.reload()
         self._last_marks = marks
         with suppress(Unavailable):
+            self._follow_prices()
             self._gateway.refresh_plans()
-        leads = not self._stopped and self._leadership.held()
+        leads = self._leads = not self._stopped and self._leadership.held()
         for name in [name for name in self._loops if not leads or name not in self._configuration.settings.agents]:
             self._stepped_for.pop(name, None)
             self._loops.pop(name).stop(_TRIALS_GRACE_S)
@@ -156,11 +218,14 @@ class Controller:
     def _step(self, name: str) -> bool:
         """Whether this process leads, and took the step."""
         gateway = self._gateway
-        if (configuration := self._current(name)) is None or not self._leadership.held():
+        if self._current(name) is None or not self._leadership.held():
             return False
-        loop = self._loops.setdefault(name, AgentLoop(name, gateway.database, self._gateway_url, gateway.clock))
-        self._stepped_for[name] = self._plan_version(name), configuration
         try:
+            if name not in self._loops:  # The last leader may have seen newer prices, and this step would undo them.
+                self._follow_prices()
+            loop = self._loops.setdefault(name, AgentLoop(name, gateway.database, self._gateway_url, gateway.clock))
+            configuration = self._configuration
+            self._stepped_for[name] = self._plan_version(name), configuration
             # Without a version, whatever this step stored counts as news, and so another step follows.
             if (version := loop.step(lambda: self._current(name))) is not None:
                 self._stepped_for[name] = version, configuration

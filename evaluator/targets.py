@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -60,7 +62,7 @@ def _too_slow(spec: Eval) -> Failed:
 
 
 def without_secrets(environment: Mapping[str, str], settings: Settings) -> dict[str, str]:
-    """The environment less the gateway's keys and database address, under whatever names they stand."""
+    """The environment less the gateway's keys, database address and webhook, under whatever names they stand."""
     names: set[str | None] = {settings.auth.client_keys_env, settings.auth.admin_keys_env}
     names |= {provider.api_key_env for provider in settings.providers.values()}
     for model in settings.models.values():
@@ -71,11 +73,21 @@ def without_secrets(environment: Mapping[str, str], settings: Settings) -> dict[
     secrets = [key for name in names for key in keys_in(name) if len(key) >= 8]
     if settings.database.startswith("postgresql"):
         secrets.append(settings.database.partition("://")[2])
+    if webhook := settings.alerts.webhook:
+        secrets.append(webhook)
+        names |= {name for name, value in environment.items() if _is_secret_part(value, webhook)}
     return {
         name: value
         for name, value in environment.items()
         if name not in names and not any(secret in value for secret in secrets)
     }
+
+
+def _is_secret_part(value: str, address: str) -> bool:
+    """As in https://host/${TOKEN}. The host, or a plain word, is more likely something that the agent needs."""
+    parts = urlsplit(address)
+    origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/"
+    return len(value) >= 8 and value in address and value not in origin and not re.fullmatch("[a-z]{,15}", value)
 
 
 async def run_command(
