@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..store.sightings import Sighting, model_scope
+from ..store.sightings import Sighting, model_scope, tools_scope
 from .state import Turn
 
 _QUIET_S = 7 * 86400
@@ -14,7 +14,7 @@ _Change = tuple[Sighting, Sighting]
 
 
 def note_sightings(turn: Turn, sightings: Sequence[Sighting]) -> None:
-    """Takes them oldest first. A change within a week of its subject's last event is announced when the week is over."""
+    """Takes them oldest first. A change within a week of its subject's last event waits until the week is over."""
     subjects: dict[str, list[Sighting]] = {}
     for sighting in sightings:
         subjects.setdefault(f"{sighting.kind} {sighting.subject}", []).append(sighting)
@@ -37,10 +37,11 @@ def note_sightings(turn: Turn, sightings: Sequence[Sighting]) -> None:
 
 
 def _tool_changes(turn: Turn, seen: list[Sighting]) -> list[_Change]:
-    current = [sighting for sighting in seen if sighting.scope == turn.agent.version]
+    scope = tools_scope(turn.agent.version)
+    current = [sighting for sighting in seen if sighting.scope == scope]
     if not current or seen[0].subject not in turn.agent.roles:
         return []
-    inherited = {sighting.value for sighting in seen if sighting.scope != turn.agent.version}
+    inherited = {sighting.value for sighting in seen if sighting.scope != scope}
     # While a version rolls out, the tools of the one before may still show, and one new set is expected.
     first_new = next((sighting for sighting in current if sighting.value not in inherited), None)
     return [

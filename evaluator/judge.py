@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..config.prices import Usage
 from ..config.schema import Judge
@@ -64,45 +64,53 @@ def cautious_cost(judge: Judge, candidate: Candidate, record: Record) -> int:
     return candidate.price.nanodollars(Usage(size // 2, _REPLY_TOKENS))
 
 
+class _Mention(NamedTuple):
+    """A score in a judge's reply."""
+
+    score: float | None
+    reason: str
+    text: str
+
+
 def parse_verdict(reply: str, record: str = "") -> Verdict | Unscored:
     """The reply's last JSON object that has a score, whatever stands around it; else a bare or labelled number.
 
     A verdict that may be a quotation from the record does not count.
     """
     bare = re.sub(r"```\w*|\*", "", reply).strip()
-    labelled = re.findall(r"(?im)^[ \t]*score\s*[:=]\s*(\d*\.?\d+)\.?\s*$", bare)
-    found = [(score, "") for score in labelled] + list(_objects(reply)) or [(bare, "")]
+    labels = re.finditer(r"(?im)^[ \t]*score\s*[:=]\s*(\d*\.?\d+)\.?\s*$", bare)
+    found = [*(_Mention(_number(label[1]), "", label[0]) for label in labels), *_objects(reply)]
     claimed, said = {float(score) for score in _CLAIM.findall(record)}, _letters(record)
-    only_a_score = re.fullmatch(r"(?i)\W*(score\W+)?[\d.]+\W*", bare)
-    own = [
-        (score, reason)
-        for score, reason in found
-        if only_a_score or _number(score) not in claimed or _letters(reason) not in said
-    ]
-    if not own:
+
+    def is_quoted(mention: _Mention) -> bool:
+        return _letters(mention.text) in said or (mention.score in claimed and _letters(mention.reason) in said)
+
+    only_a_score = re.fullmatch(r"(?i)\W*(score\W+)?\d[\d.]*\W*", bare)
+    own = [mention for mention in found if only_a_score or not is_quoted(mention)]
+    if found and not own:
         return Unscored(f"the judge's reply only repeats a score from the record: {reply[:200]!r}")
-    score, reason = _number(own[-1][0]), own[-1][1]
+    score, reason, _ = own[-1] if own else _Mention(_number(bare), "", bare)
     if score is None:
         return Unscored(f"the judge's reply has no score: {reply[:200]!r}")
     if not 0 <= score <= 1:
         return Unscored(f"the judge gave {score}, which is not in 0..1")
-    if score in claimed and any(_number(other) != score for other, _ in own):
+    if score in claimed and any(other.score != score for other in own):
         return Unscored(f"the judge's reply has several scores, and the last is also in the record: {reply[:200]!r}")
-    return Verdict(score, (reason or bare)[:2000])
+    return Verdict(score, (reason or ("" if only_a_score else bare))[:2000])
 
 
-def _objects(reply: str) -> Iterator[tuple[Any, str]]:
-    """The score and the reason of each JSON object that has a score."""
-    decoder, position = json.JSONDecoder(strict=False), 0
-    while (position := reply.find("{", position)) >= 0:
+def _objects(reply: str) -> Iterator[_Mention]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    while (start := reply.find("{", end)) >= 0:
         try:
-            value, position = decoder.raw_decode(reply, position)
+            value, end = decoder.raw_decode(reply, start)
         except (ValueError, RecursionError):
-            position += 1
+            end = start + 1
             continue
         lowered = {key.lower(): field for key, field in value.items()}
         if "score" in lowered:
-            yield lowered["score"], str(lowered.get("reason") or lowered.get("reasoning") or "")
+            reason = str(lowered.get("reason") or lowered.get("reasoning") or "")
+            yield _Mention(_number(lowered["score"]), reason, reply[start:end])
 
 
 def _number(value: Any) -> float | None:

@@ -56,4 +56,4 @@ def session_record(calls: Mapping[int, Call]) -> Record:
         lines.append(f"The {call.role} replied{failure}: {content['reply']}\n")
         seen.add(("assistant", content["reply"]))
     runs = groupby(range(len(lines)), lambda index: index if index in task + answer else None)
-    return Record(tuple("\n".join(lines[index] for index in run) for _, run in runs))
+    return Record(tuple(clip("\n".join(lines[index] for index in run), MOST_CHARACTERS) for _, run in runs))

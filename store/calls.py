@@ -70,7 +70,7 @@ _ADD_TO_SESSION = (
 
 
 def save_calls(database: Database, batch: Sequence[Call]) -> None:
-    """Stores calls and adds them to their sessions', searches' and days' totals. Storing a call again changes nothing."""
+    """Stores calls and adds them to the totals of sessions, searches and days. Storing one again changes nothing."""
     insert = database.upsert(calls).on_conflict_do_nothing().returning(calls.c.request_id)
     with database.write() as connection:
         stored = set(connection.execute(insert, [_row(call) for call in batch]).scalars())

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from sqlalchemy import Connection, delete, select
 
+from ..config.settings import digest
 from .calls import Call
 from .database import Database, clean
 from .tables import sightings
@@ -23,9 +25,15 @@ class Sighting:
     subject: str
     """A role, or a model's key."""
     scope: str
-    """The agent's version, or `model_scope`."""
+    """From `tools_scope` or `model_scope`."""
     value: str
     first_at: float = field(compare=False)
+
+
+@lru_cache
+def tools_scope(version: str) -> str:
+    """A version may be any text, and a key's length is limited."""
+    return digest(version)
 
 
 def model_scope(identity: str, streamed: bool) -> str:
@@ -76,7 +84,7 @@ def _shown_by(call: Call) -> Iterator[Sighting]:
     if call.kind != "live" or call.outcome != "ok":
         return
     if call.tools:
-        yield Sighting(call.agent, "tools", call.role, clean(call.version), call.tools, call.started_at)
+        yield Sighting(call.agent, "tools", call.role, tools_scope(call.version), call.tools, call.started_at)
     if call.served_model:
         scope, name = model_scope(call.candidate, call.streamed), clean(call.served_model[:200])
         yield Sighting(call.agent, "served_model", call.model, scope, name, call.started_at)
