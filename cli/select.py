@@ -39,6 +39,8 @@ def select(
     configuration = prepare(config)
     settings = configuration.settings
     name = one_agent(agent, settings.agents)
+    if settings.agents[name].eval is None:
+        raise InputError(f"Agent '{name}' has no eval set to search with. Add `eval` to it in the config.")
     server = Server(configuration, "127.0.0.1", 0, only=name)
     seen = max((event.id for event in load_events(server.database, name, last=1)), default=0)
     change_state(server.database, settings, name, time.time(), orders.reselect)
@@ -49,7 +51,7 @@ def select(
     finally:
         server.should_exit = True
         thread.join()
-    view = agent_view(server.database, settings, name)
+    view = agent_view(server.database, settings, name, time.time())
     if as_json:
         print_json(view | {"best": findings["best"], "findings": findings})
     else:
@@ -68,7 +70,7 @@ def _follow(server: "Server", name: str, seen: int, thread: threading.Thread) ->
     findings = None
     with Console(stderr=True).status("Starting") as spinner:
         while thread.is_alive():
-            view = agent_view(server.database, server.gateway.settings, name)
+            view = agent_view(server.database, server.gateway.settings, name, time.time())
             for event in load_events(server.database, name, after=seen):
                 seen = event.id
                 findings = event.detail if event.kind == "search_finished" else findings

@@ -1,5 +1,6 @@
 """`rolecast status`."""
 
+import time
 from typing import Annotated, Any
 
 import typer
@@ -16,14 +17,15 @@ def status(
 ) -> None:
     """Show champions, live results and the latest decisions. Reads the database, so no gateway need run."""
     from ..config.load import load
+    from ..controller.price_refresh import stored_prices
     from ..controller.views import agent_view, event_view
     from ..store.plans import load_events
     from ..store.schema import open_database
 
-    settings = load(config)
+    settings = load(config, stored_prices)
     names = [one_agent(agent, settings.agents)] if agent else list(settings.agents)
     database = open_database(settings.database)
-    views = {name: agent_view(database, settings, name) for name in names}
+    views = {name: agent_view(database, settings, name, time.time()) for name in names}
     if as_json:
         print_json(views[agent] if agent else views)
         return
@@ -39,6 +41,11 @@ def headline(view: dict[str, Any]) -> str:
         lines.append(f"              (`champion:` in the config says {combo_label(view['configured_champion'])})")
     if view["challenger"]:
         lines.append(f"  challenger  {combo_label(view['challenger'])}")
+    if test := view["live_test"]:
+        gain = f"gain {test['gain'] * 100:+.1f} points, at least {test['lower_bound'] * 100:+.1f}"
+        lines.append(f"  live test   {combo_label(test['combo'])}: {test['items']} pairs, {gain}")
+    if view["regressions"]:
+        lines.append(f"  regression  {', '.join(view['regressions'])}")
     if search := view["search"]:
         lines.append(f"  search      {progress(search)}")
     if view["problem"]:
@@ -56,7 +63,12 @@ def _show(view: dict[str, Any], events: list[dict[str, Any]]) -> None:
 
     from ..config.settings import combo_label
 
-    print(headline(view), end="\n\n")
+    print(headline(view))
+    if judge := view["judge"]:
+        both = judge["agreement"]
+        agrees = f"; agrees with feedback in {both['same_side']:.0%} of {both['sessions']}" if both["sessions"] else ""
+        print(f"  judge       ${judge['spent_today_usd']:.4f} of ${judge['daily_budget_usd']:g} today{agrees}")
+    print(f"  outlook     {view['outlook']['summary']}", end="\n\n")
     if view["combos"]:
         figures = (Column(title, justify="right") for title in ("sessions", "scored", "score", "$/session", "latency"))
         table = Table(Column("live traffic", overflow="fold"), *figures, box=None, padding=(0, 0, 0, 2))

@@ -67,15 +67,16 @@ def unfreeze(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG)
 def _order(config: Path, agent: str | None, decide: Callable[["Turn"], None]) -> None:
     from ..config.load import load
     from ..controller.ledger import change_state
+    from ..controller.price_refresh import stored_prices
     from ..controller.views import agent_view
     from ..store.schema import open_database
 
     try:
-        settings = load(config)
+        settings = load(config, stored_prices)
     except ConfigError as error:
         way_out = "A running gateway has kept its last good config, and takes this order at POST /api/agents/AGENT/…"
         raise InputError(f"{error}\n{way_out}") from None
     name = one_agent(agent, settings.agents)
     database = open_database(settings.database)
     change_state(database, settings, name, time.time(), decide)
-    print(headline(agent_view(database, settings, name)))
+    print(headline(agent_view(database, settings, name, time.time())))

@@ -173,6 +173,10 @@ class Guard(Section):
     """How many canary sessions a challenger serves before promotion. 0 skips the canary."""
     timeout: Period = 86400
     """After this long, an unfinished canary awaits approval."""
+    max_cost_ratio: Amount | None = None
+    """A challenger that costs more than this many times what the champion does awaits approval."""
+    max_latency_ratio: Amount | None = None
+    """The same for latency."""
 
 
 def _listed(value: Any) -> Any:

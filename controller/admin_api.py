@@ -40,7 +40,7 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
         return await asyncio.to_thread(read_status, agent)
 
     def read_status(agent: str) -> dict[str, Any]:
-        view = agent_view(database, gateway.settings, agent)
+        view = agent_view(database, gateway.settings, agent, gateway.clock())
         gateway.refresh_plans()  # Whoever has read of a champion gets it on their next session.
         return view | {"config_error": controller.reload_error}
 
@@ -67,7 +67,7 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
         since = _time((await _fields(request, "discard_since")).get("discard_since"))
 
         def decide(turn: Turn) -> None:
-            orders.reselect(turn, discarded=since is not None)
+            orders.reselect(turn, since)
             if since is not None:
                 discard_evidence(database, agent, since)
 

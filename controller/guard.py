@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 from ..bandit.canary import shown_below
@@ -12,6 +12,7 @@ from .state import Turn
 
 _ALPHA_EARLY = 0.002
 _ALPHA_AT_THE_END = 0.025
+_ENOUGH_FOR_A_MEAN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +26,20 @@ class Served:
 
 
 @dataclass(frozen=True)
-class Traffic:
+class Canary:
     challenger: Sequence[Served]
     champion: Sequence[Served]
     is_scored: bool
     """Whether the agent has live scores at all."""
 
 
-def review_canary(turn: Turn, traffic: Traffic) -> None:
+def review_canary(turn: Turn, canary: Canary) -> None:
     challenge, agent = turn.state.challenge, turn.agent
     assert challenge
-    scored = sum(session.score is not None for session in traffic.challenger)
-    count = scored if traffic.is_scored else len(traffic.challenger)
+    scored = sum(session.score is not None for session in canary.challenger)
+    count = scored if canary.is_scored else len(canary.challenger)
     complete = count >= agent.guard.sessions or not agent.explore
-    detail = {"canary": _totals(traffic.challenger), "baseline": _totals(traffic.champion)}
+    detail: dict[str, Any] = {"canary": _totals(canary.challenger), "baseline": _totals(canary.champion)}
     alpha = _ALPHA_AT_THE_END if complete else _ALPHA_EARLY
     objective = Objective(**agent.objective.terms())
     # It may lose in live traffic what the eval-set rule allowed it to lose, and no more.
@@ -52,20 +53,30 @@ def review_canary(turn: Turn, traffic: Traffic) -> None:
     def successes(sessions: Sequence[Served]) -> list[float]:
         return [float(not session.failed) for session in sessions]
 
-    if shown_below(utilities(traffic.challenger), utilities(traffic.champion), allowed, alpha):
+    if shown_below(utilities(canary.challenger), utilities(canary.champion), allowed, alpha):
         new, old = detail["canary"]["score"], detail["baseline"]["score"]
         why = f"as a canary it did worse, scoring {new:.1%} in {scored} sessions against the champion's {old:.1%}"
         dismiss(turn, why, bar=True, **detail)
-    elif shown_below(successes(traffic.challenger), successes(traffic.champion), 0.0, alpha):
+    elif shown_below(successes(canary.challenger), successes(canary.champion), 0.0, alpha):
         new, old = detail["canary"]["error_rate"], detail["baseline"]["error_rate"]
         why = f"as a canary it had errors in {new:.0%} of its sessions, against the champion's {old:.0%}"
         dismiss(turn, why, bar=True, **detail)
-    elif turn.state.search:
+    elif complete and len(canary.challenger) >= _ENOUGH_FOR_A_MEAN and _breaks_limits(objective, canary.challenger):
+        dismiss(turn, "as a canary it broke the objective's limit on cost or latency", bar=True, **detail)
+    elif turn.state.is_searching:
         return  # The search under way may change what the challenger passed on.
     elif complete:
         accept(turn, f"It showed no harm in {count} canary sessions.", **detail)
     elif turn.now - challenge.since >= agent.guard.timeout:
         await_approval(turn, f"Its canary had {count} of {agent.guard.sessions} sessions by guard.timeout.", **detail)
+
+
+def _breaks_limits(objective: Objective, sessions: Sequence[Served]) -> bool:
+    def at_least(amounts: list[float]) -> float:
+        return fmean(amounts) - 2 * stdev(amounts) / len(amounts) ** 0.5
+
+    cost, latency = at_least([s.cost_usd for s in sessions]), at_least([s.latency_s for s in sessions])
+    return not objective.allows(1.0, cost, latency)
 
 
 def _totals(sessions: Sequence[Served]) -> dict[str, Any]:

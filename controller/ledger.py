@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 
 import msgspec
 
@@ -20,8 +21,11 @@ def read_state(database: Database, settings: Settings, name: str) -> State:
 
 def change_state(
     database: Database, settings: Settings, name: str, now: float, decide: Callable[[Turn], None]
-) -> State:
-    """If another process wrote in between, `decide` runs again on what that one stored."""
+) -> Turn:
+    """If another process wrote in between, `decide` runs again on what that one stored.
+
+    The turn that is returned has the version that is now stored.
+    """
     while True:
         plan, before = load_state(database, name) or (None, None)
         version = plan.version if plan else 0
@@ -29,11 +33,11 @@ def change_state(
         decide(turn)
         after = msgspec.json.encode(turn.state).decode()
         if after == before and plan == plan_of(turn.state, turn.agent, version) and not turn.events:
-            return turn.state
+            return replace(turn, version=version)
         if swap(database, name, plan_of(turn.state, turn.agent, turn.version), after, turn.events):
             for event in turn.events:
                 log.info("%s: %s", name, event.detail["message"])
-            return turn.state
+            return turn
 
 
 def _state(stored: str | None, settings: Settings, name: str) -> State:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from random import Random
 
 import msgspec
 
@@ -9,25 +10,30 @@ from ..config.prices import NANO
 from ..config.settings import Settings, digest
 from ..store.database import Database
 from ..store.searches import SearchRecord, find_search, open_search
-from ..store.sessions import has_feedback, latest_sessions
+from ..store.sightings import load_sightings
+from ..store.spend import spent_since
+from ..store.traffic import StoredTraffic
 from .configuration import Configuration
-from .guard import Served, Traffic, review_canary
+from .findings import conclude_search
 from .ledger import change_state
-from .promotion import conclude_search
+from .live.step import learn, observe
+from .schedule import budget_of, month_of, start_search
 from .search.process import Order, SearchProcess
+from .sightings import note_sightings
 from .state import Findings, Outcome, State, Turn, is_paused
-from .triggers import notice_changes, start_search
-
-_RECENT_S = 7 * 86400
-_MOST_SESSIONS = 2000
+from .triggers import notice_changes
 
 
 class AgentLoop:
-    def __init__(self, name: str, database: Database, gateway_url: str, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, name: str, database: Database, gateway_url: str, clock: Callable[[], float], random: Random | None = None
+    ) -> None:
         self._name = name
         self._database = database
         self._gateway_url = gateway_url
         self._clock = clock
+        self._random = random or Random()
+        self._traffic = StoredTraffic(database, name)
         self._process: SearchProcess | None = None
         self._lock = threading.Lock()
 
@@ -36,28 +42,29 @@ class AgentLoop:
         process = self._process
         return process is not None and process.is_over
 
-    def step(self, current: Callable[[], Configuration | None]) -> None:
-        """Safe to repeat, and to interrupt anywhere.
+    def step(self, current: Callable[[], Configuration | None]) -> int | None:
+        """Safe to repeat, and to interrupt anywhere. Gives the plan's version, or None if a step should follow at once.
 
         The config is fetched once it is this step's turn: one that waited must not undo a reload with an older config.
         """
         with self._lock:
             if (configuration := current()) is None:
-                return
+                return None
             settings, eval_set = configuration.settings, configuration.eval_sets.get(self._name)
             crashed = self._reap()
 
             def decide(turn: Turn) -> None:
                 notice_changes(turn, eval_set)
-                start_search(turn)
+                note_sightings(turn, load_sightings(self._database, self._name))
+                observe(turn, self._traffic)
+                start_search(turn, self._month_usd() if turn.agent.eval else 0.0)
                 if not is_paused(turn.state, turn.agent):
                     self._conclude(turn, crashed)
-                    challenge = turn.state.challenge
-                    if challenge and challenge.stage == "canary":
-                        review_canary(turn, self._traffic(turn, challenge.arm, challenge.since))
+                learn(turn, self._traffic, self._random)
 
-            state = change_state(self._database, settings, self._name, self._clock(), decide)
-            self._supervise(settings, state)
+            turn = change_state(self._database, settings, self._name, self._clock(), decide)
+            self._supervise(settings, turn.state)
+            return None if turn.events else turn.version
 
     def finish_up(self) -> None:
         if process := self._process:
@@ -95,40 +102,24 @@ class AgentLoop:
             if terms != self._process.order.terms:
                 self.finish_up()
             return
-        budget = round(agent.eval.budget_usd * NANO)
-        record = open_search(self._database, self._name, running.number, budget, self._clock())
+        earlier = find_search(self._database, self._name, running.number)
+        budget = budget_of(running, agent.eval, earlier.spent_nano / NANO if earlier else 0.0, self._month_usd())
+        record = open_search(self._database, self._name, running.number, round(budget * NANO), self._clock())
         if _findings(record, terms, None) is None:
             self._process = SearchProcess(
                 Order(
                     settings, self._name, running.number, record.id, state.champion, tuple(state.barred), terms,
-                    self._gateway_url,
+                    self._gateway_url, state.stale, running.is_recheck,
                 )
             )  # fmt: skip
 
-    def _traffic(self, turn: Turn, arm: str, since: float) -> Traffic:
-        agent = turn.agent
-
-        def served(arm: str, since: float) -> list[Served]:
-            sessions = []
-            for row in latest_sessions(self._database, self._name, arm, agent.objective.source, since, limit):
-                ended_at = row.ended_at or row.last_seen_at + agent.session_idle
-                overdue = row.score is None and turn.now >= ended_at + agent.score_delay
-                score = agent.missing_score if overdue else row.score
-                sessions.append(Served(score, row.errors > 0, row.cost_nano / NANO, row.latency_s))
-            return sessions
-
-        limit = max(_MOST_SESSIONS, 100 * agent.guard.sessions)
-        challenger, champion_arm = served(arm, since), turn.settings.arm(self._name, turn.state.champion)
-        champion = served(champion_arm, since)
-        if len(champion) < len(challenger):  # Too few ran beside the canary, so the week before stands in.
-            champion = served(champion_arm, since - _RECENT_S)
-        judged = agent.judge is not None and agent.judge.sample > 0
-        return Traffic(challenger, champion, judged or has_feedback(self._database, self._name, since - _RECENT_S))
+    def _month_usd(self) -> float:
+        return spent_since(self._database, self._name, "eval", month_of(self._clock())[0]) / NANO
 
 
 def _terms(state: State) -> str:
     """When these change, the search starts over from its stored trials."""
-    return digest(state.search, state.champion, state.barred, state.seen and state.seen.harness)
+    return digest(state.search, state.champion, state.barred, state.stale, state.seen and state.seen.harness)
 
 
 def _findings(record: SearchRecord, terms: str, crashed: int | None) -> Findings | None:

@@ -7,12 +7,32 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from ..config.prices import NANO
+from ..config.settings import Settings
 from ..router.gateway import Gateway
 from ..store.errors import Unavailable
+from ..store.scores import judge_backlog
 from ..store.searches import total_spend
 from .controller import Controller
+from .judging import is_over_budget
 from .ledger import read_state
-from .state import PHASES, phase_of
+from .state import KINDS, PHASES, phase_of
+
+_GAUGES = {
+    "champion": ("1 for the champion's model in each role.", "role", "model"),
+    "phase": ("1 for the phase that the loop is in.", "phase"),
+    "regression": ("1 while the champion has a regression of this kind.", "kind"),
+    "champion_score": ("The mean score of the champion's latest live sessions.",),
+    "champion_cost_usd": ("The mean cost of the champion's latest live sessions.",),
+    "champion_latency_seconds": ("The mean latency of the champion's latest live sessions.",),
+    "budget_exhausted": ("1 while this budget is spent.", "budget"),
+    "judge_backlog": ("Sampled sessions that are not judged yet.",),
+    "step_interval_seconds": ("How often the loop is to take a step.",),
+    "last_step_timestamp_seconds": ("When this process last took a step.",),
+}
+_MEANS = {"quality": "champion_score", "cost": "champion_cost_usd", "latency": "champion_latency_seconds"}
+
+Sample = tuple[str, tuple[str, ...], float]
+"""A gauge, its labels after the agent's name, and its value."""
 
 
 class LoopMetrics(Collector):
@@ -21,29 +41,44 @@ class LoopMetrics(Collector):
         self._controller = controller
 
     def collect(self) -> Iterator[Metric]:
-        gateway, settings = self._gateway, self._gateway.settings
-        champion = GaugeMetricFamily(
-            "rolecast_champion", "1 for the champion's model in each role.", labels=("agent", "role", "model")
-        )
-        phase = GaugeMetricFamily("rolecast_phase", "1 for the phase that the loop is in.", labels=("agent", "phase"))
+        gateway, controller, settings = self._gateway, self._controller, self._gateway.settings
+        gauges = {
+            name: GaugeMetricFamily(f"rolecast_{name}", help, labels=("agent", *labels))
+            for name, (help, *labels) in _GAUGES.items()
+        }
         spend = CounterMetricFamily("rolecast_eval_spent_usd", "Dollars that searches have spent.", labels=("agent",))
-        stepped = GaugeMetricFamily(
-            "rolecast_last_step_timestamp_seconds", "When this process last took a step.", labels=("agent",)
-        )
-        for name, agent in settings.agents.items():
-            serving = gateway.routing.champion(name).combo
-            for role, models in agent.roles.items():
-                for model in models:
-                    champion.add_metric((name, role, model), serving.get(role) == model)
-            if name in self._controller.last_steps:
-                stepped.add_metric((name,), self._controller.last_steps[name])
+        for name in settings.agents:
             with suppress(Unavailable):
-                current = phase_of(read_state(gateway.database, settings, name), agent)
-                for each in PHASES:
-                    phase.add_metric((name, each), each == current)
+                for gauge, labels, value in self._samples(settings, name):
+                    gauges[gauge].add_metric((name, *labels), value)
                 spend.add_metric((name,), total_spend(gateway.database, name) / NANO)
-        yield from (champion, phase, spend, stepped)
-        failed = self._controller.reload_error is not None
-        yield GaugeMetricFamily("rolecast_config_reload_failed", "1 while the config on disk is refused.", failed)
-        yield GaugeMetricFamily("rolecast_trace_backlog", "Traces not yet stored.", gateway.writer.backlog)
+        yield from (*gauges.values(), spend)
+        for name, help, value in (
+            ("config_reload_failed", "1 while the config on disk is refused.", controller.reload_error is not None),
+            ("webhook_failing", "1 while events cannot be delivered.", controller.webhook_failing),
+            ("price_refresh_failed", "1 while the price table cannot be refreshed.", controller.price_refresh_failed),
+            ("trace_backlog", "Traces not yet stored.", gateway.writer.backlog),
+        ):
+            yield GaugeMetricFamily(f"rolecast_{name}", help, value)
         yield CounterMetricFamily("rolecast_traces_dropped", "Traces that were lost.", gateway.writer.dropped)
+
+    def _samples(self, settings: Settings, name: str) -> Iterator[Sample]:
+        """Those that need no database come first."""
+        gateway, agent, now = self._gateway, settings.agents[name], self._gateway.clock()
+        serving = gateway.routing.champion(name).combo
+        for role, models in agent.roles.items():
+            yield from (("champion", (role, model), serving.get(role) == model) for model in models)
+        yield "step_interval_seconds", (), agent.interval
+        if name in self._controller.last_steps:
+            yield "last_step_timestamp_seconds", (), self._controller.last_steps[name]
+
+        state = read_state(gateway.database, settings, name)
+        yield from (("phase", (phase,), phase == phase_of(state, agent)) for phase in PHASES)
+        yield from (("regression", (kind,), kind in state.regressions) for kind in KINDS)
+        for kind, gauge in _MEANS.items():
+            if series := state.live.watch.series.get(kind):
+                yield gauge, (), abs(series.latest.mean)
+        yield "budget_exhausted", ("eval",), now < state.capped_until
+        yield "budget_exhausted", ("explore",), state.live.over_budget
+        yield "budget_exhausted", ("judge",), is_over_budget(gateway.database, settings, name, now)
+        yield "judge_backlog", (), judge_backlog(gateway.database, name)

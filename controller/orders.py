@@ -1,30 +1,40 @@
 """What an operator can ask for. Each either changes the state or raises `Refusal`. No I/O."""
 
 from ..config.references import combo_problems
-from ..config.settings import Combo, combo_key, combo_label
+from ..config.settings import Combo, combo_key
 from ..router.refusal import Refusal
-from .promotion import crown, dismiss
-from .state import Turn, is_paused
+from .promotion import crown, dismiss, restore
+from .regressions import clear
+from .state import KINDS, Turn, is_paused
 
 
-def reselect(turn: Turn, discarded: bool = False) -> None:
-    if turn.agent.eval is None:
-        raise _conflict(f"Agent '{turn.name}' has no eval set to search with. Add `eval` to it in the config.")
-    if is_paused(turn.state, turn.agent):
+def reselect(turn: Turn, discard_since: float | None = None) -> None:
+    state, agent = turn.state, turn.agent
+    if agent.eval is None and not agent.explore:
+        raise _conflict(f"Agent '{turn.name}' has nothing to select with. Give it an `eval`, or an `explore` above 0.")
+    if is_paused(state, agent):
         raise _conflict(f"Agent '{turn.name}' is frozen or on `hold`. Unfreeze it, or remove `hold`, first.")
-    if discarded:
+    if discard_since is not None:
         dismiss(turn, "its evidence was discarded")
-    if discarded or not turn.state.search:
-        turn.state.due.append("request")
+        state.live.watch.series, state.live.outvoted = {}, []
+        for kind in KINDS:
+            if kind in state.regressions and state.regressions[kind].at >= discard_since:
+                clear(turn, kind, "its evidence was discarded")
+    state.live.resting = {}
+    state.live.survey_again()
+    if agent.eval is None:
+        turn.note("exploration_resumed", "An operator asked for a new selection, so resting combos are tried again.")
+    elif discard_since is not None or not state.is_searching:
+        state.due.append("request")
 
 
 def promote(turn: Turn, combo: Combo | None) -> None:
     """With no combo, approves the challenger."""
     _check_not_held(turn)
     if combo is None:
-        if turn.state.challenge is None:
+        if turn.state.challenger is None:
             raise _conflict('There is no challenger to approve. Name a combo: {"combo": {"<role>": "<model>"}}.')
-        combo = turn.state.challenge.combo
+        combo = turn.state.challenger.combo
     if problems := [problem.message for problem in combo_problems(turn.agent, combo)]:
         raise Refusal(400, "invalid_request", " ".join(problems), "combo")
     if combo != turn.state.champion:
@@ -32,7 +42,7 @@ def promote(turn: Turn, combo: Combo | None) -> None:
 
 
 def reject(turn: Turn) -> None:
-    if turn.state.challenge is None:
+    if turn.state.challenger is None:
         raise _conflict("There is no challenger to reject.")
     dismiss(turn, "an operator rejected it", bar=True)
 
@@ -44,14 +54,10 @@ def rollback(turn: Turn, evict: bool) -> None:
         restored = turn.agent.carried_over(state.former.pop())
     if restored is None or restored == state.champion:
         raise _conflict("There is no earlier champion whose models are still in the config. Promote a combo instead.")
-    dismiss(turn, "the champion was rolled back")
-    previous, state.champion = state.champion, restored
-    state.barred = [*(key for key in state.barred if key != combo_key(restored)), combo_key(previous)]
     if evict:
-        state.evicted[combo_key(previous)] = turn.version
-    sessions = "Its open sessions move too." if evict else "Its open sessions keep it."
-    message = f"{combo_label(restored)} is the champion again: an operator rolled back {combo_label(previous)}."
-    turn.note("rolled_back", f"{message} {sessions}", combo=restored, previous=previous, evict=evict)
+        state.evicted[combo_key(state.champion)] = turn.version
+    sessions = "Open sessions move too." if evict else "Open sessions keep their pins."
+    restore(turn, restored, f"an operator rolled it back. {sessions}", by="operator", evict=evict)
 
 
 def freeze(turn: Turn) -> None:

@@ -1,66 +1,41 @@
-"""From a search's findings to a new champion, or not. No I/O."""
+"""A challenger's way to the champion's place, or out. No I/O."""
 
 from math import isclose
 from typing import Any
 
-import msgspec
-
+from ..bandit.objective import ROUNDING
 from ..config.prices import dollars
 from ..config.settings import Combo, combo_key, combo_label
-from .state import Challenge, Comparison, Findings, Retry, Running, Turn
+from .live.memory import Duel
+from .state import Challenge, Comparison, Purpose, Turn, is_exploring
 
-_REMEMBERED_CHAMPIONS = 20
-_LONGEST_RETRY_WAIT_S = 6 * 3600
-
-
-def conclude_search(turn: Turn, findings: Findings, budget_usd: float) -> None:
-    state = turn.state
-    assert state.search, "only a running search can conclude"
-    running, state.search, state.problem = state.search, None, findings.problem
-    message = f"Search {running.number} finished. {_summary(turn, findings)}"
-    turn.note("search_finished", message, search=running.number, **msgspec.to_builtins(findings))
-    again, has_money = Running(running.number, running.attempt + 1), findings.spent_usd < budget_usd or not budget_usd
-    if findings.problem and has_money:
-        wait = min(_LONGEST_RETRY_WAIT_S, turn.agent.interval * 2 ** min(running.attempt, 30))
-        state.retry = Retry(again, turn.now + wait)
-    elif findings.problem or findings.stop_reason == "budget":
-        state.retry = Retry(again, None)
-
-    best, comparison = findings.best, findings.comparison
-    if best is None or best == state.champion or (comparison and comparison.verdict == "behind"):
-        dismiss(turn, "a newer search did not choose it")
-    elif comparison is not None or not findings.problem:
-        _challenge(turn, best, comparison)
+_ALPHA = 0.05
+_CHEAPER_BY = 0.2
+_REMEMBERED = 20
+_REST_S = 7 * 86400
 
 
-def _summary(turn: Turn, findings: Findings) -> str:
-    if findings.best and findings.estimate:
-        who = "The champion is still the best" if findings.best == turn.state.champion else "The best"
-        found = (
-            f"{who}: {combo_label(findings.best)}, scoring {findings.estimate.score:.1%} "
-            f"at {dollars(findings.estimate.cost_usd)} a session."
-        )
-    else:
-        found = "No combo meets the constraints." if findings.stop_reason == "infeasible" else "Nothing was measured."
-    parts = [found, f"It ran {findings.trials} trials for {dollars(findings.spent_usd)} and reused {findings.reused}."]
-    if findings.failed:
-        parts.append(f"The agent failed in {findings.failed}, which score 0.")
-    if findings.stop_reason == "budget":
-        parts.append("The budget ran out before the search was sure.")
-    if findings.comparison and findings.comparison.verdict == "behind":
-        parts.append(f"The champion stays. {describe(findings.comparison)}")
-    if findings.problem:
-        parts.append(f"Some trials could not be measured: {findings.problem}")
-    return " ".join(parts)
+def alpha_of(test: int) -> float:
+    """The chance that a champion's n-th live test may pass wrongly. However many follow, they add up to 5%."""
+    return _ALPHA / (test * (test + 1))
+
+
+def bar_for(cost_usd: float, champion_cost_usd: float, margin: float) -> float:
+    """What a challenger's gain must be shown to exceed."""
+    much_cheaper = champion_cost_usd > 0 and cost_usd <= (1 - _CHEAPER_BY + ROUNDING) * champion_cost_usd
+    return -margin if much_cheaper and margin else 0.0
 
 
 def describe(comparison: Comparison | None) -> str:
     if comparison is None:
         return "The budget did not cover a comparison with the champion."
+    if comparison.verdict == "fewer_errors":
+        return "Side by side in live traffic, it has clearly fewer errors than the champion."
     new, old = comparison.challenger, comparison.champion
-    unit = "" if isclose(comparison.gain, new.score - old.score, abs_tol=1e-9) else " of utility"
+    unit = "" if isclose(comparison.gain, new.score - old.score, abs_tol=1e-9) or comparison.live else " of utility"
+    where = f"In {comparison.items} pairs of live sessions" if comparison.live else f"On {comparison.items} eval items"
     text = (
-        f"On {comparison.items} eval items it scores {new.score:.1%} at {dollars(new.cost_usd)} a session, against the "
+        f"{where} it scores {new.score:.1%} at {dollars(new.cost_usd)} a session, against the "
         f"champion's {old.score:.1%} at {dollars(old.cost_usd)}. Its gain is {comparison.gain * 100:+.1f} points{unit}"
     )
     if comparison.verdict == "meets_constraints":
@@ -68,33 +43,50 @@ def describe(comparison: Comparison | None) -> str:
     return f"{text}, with a lower bound of {comparison.lower_bound * 100:+.1f}; above {comparison.bar * 100:g} passes."
 
 
-def _challenge(turn: Turn, combo: Combo, comparison: Comparison | None) -> None:
-    state, agent = turn.state, turn.agent
-    passed = comparison is not None and comparison.verdict != "unproven"
-    same = state.challenge if state.challenge and state.challenge.combo == combo else None
-    if same and same.stage == ("canary" if passed else "awaiting_approval"):
-        same.comparison = comparison
-        return
-    if not same:
-        dismiss(turn, "a newer search chose another combo")
-    state.challenge = Challenge(combo, turn.settings.arm(turn.name, combo), "canary", turn.now, comparison)
-    if not passed:
-        await_approval(turn, "It leads, but the eval set does not prove it.")
-    elif agent.guard.sessions and agent.explore:
-        message = f"{combo_label(combo)} passed, and serves {agent.guard.sessions} sessions as a canary."
-        turn.note("canary_started", f"{message} {describe(comparison)}", **_evidence(state.challenge))
-    else:
-        accept(turn, "")
+def begin_live_test(turn: Turn, combo: Combo, purpose: Purpose, why: str, comparison: Comparison | None = None) -> None:
+    live = turn.state.live
+    live.tests += 1
+    duel, arm = Duel(alpha_of(live.tests), (turn.now, 0)), turn.settings.arm(turn.name, combo)
+    turn.state.challenge = Challenge(combo, arm, "canary", turn.now, comparison, purpose, duel)
+    kind = "probation_started" if purpose == "probation" else "canary_started"
+    message = f"{combo_label(combo)} is tested against the champion in live traffic. {why}"
+    turn.note(kind, message, combo=combo, comparison=comparison, purpose=purpose, alpha=duel.alpha)
+
+
+def restart_live_test(turn: Turn, why: str) -> None:
+    challenge = turn.state.challenge
+    if challenge and challenge.duel and challenge.stage == "canary":
+        begin_live_test(turn, challenge.combo, challenge.purpose, f"The test starts over: {why}.", challenge.comparison)
 
 
 def accept(turn: Turn, why: str, **detail: Any) -> None:
     """The challenger has passed every test."""
-    challenge = turn.state.challenge
+    agent, state, challenge = turn.agent, turn.state, turn.state.challenge
     assert challenge
-    if turn.agent.promotion == "approve":
+    found, previous = challenge.comparison, state.champion
+    if agent.promotion == "approve":
         await_approval(turn, f"It passed, and `promotion` is `approve`. {why}".strip(), **detail)
-    else:
-        crown(turn, challenge.combo, f"{describe(challenge.comparison)} {why}".strip(), by="test", **detail)
+        return
+    if found and (limit := _ratio_exceeded(turn, found)):
+        await_approval(turn, f"It passed, but exceeds `guard.{limit}`. {why}".strip(), **detail)
+        return
+    why = f"{describe(found)} {why}".strip()
+    was_before = bool(state.former) and agent.carried_over(state.former[-1]) == challenge.combo
+    if challenge.duel:
+        state.live.outvoted = [*state.live.outvoted, turn.settings.arm(turn.name, previous)][-_REMEMBERED:]
+    if was_before and (state.regressions or challenge.purpose == "probation"):
+        state.former.pop()
+        restore(turn, challenge.combo, f"it is the better one now. {why}", by="test", comparison=found, **detail)
+        return
+    crown(turn, challenge.combo, why, by="test", **detail)
+
+
+def _ratio_exceeded(turn: Turn, found: Comparison) -> str | None:
+    guard, new, old = turn.agent.guard, found.challenger, found.champion
+    if guard.max_cost_ratio is not None and new.cost_usd > guard.max_cost_ratio * old.cost_usd:
+        return "max_cost_ratio"
+    slow = guard.max_latency_ratio is not None and new.latency_s > guard.max_latency_ratio * old.latency_s
+    return "max_latency_ratio" if slow else None
 
 
 def await_approval(turn: Turn, why: str, **detail: Any) -> None:
@@ -102,28 +94,58 @@ def await_approval(turn: Turn, why: str, **detail: Any) -> None:
     assert challenge
     challenge.stage = "awaiting_approval"
     message = f"{combo_label(challenge.combo)} awaits approval. {why} {describe(challenge.comparison)}"
-    turn.note("awaiting_approval", message, **_evidence(challenge), **detail)
+    turn.note("awaiting_approval", message, combo=challenge.combo, comparison=challenge.comparison, **detail)
 
 
-def crown(turn: Turn, combo: Combo, why: str, **detail: Any) -> None:
-    state = turn.state
+def crown(turn: Turn, combo: Combo, why: str, *, by: str, **detail: Any) -> None:
+    state, previous = turn.state, turn.state.champion
+    found = _install(turn, combo, "another combo was promoted")
+    state.former = [*state.former, previous][-_REMEMBERED:]
+    message = f"{combo_label(combo)} is the new champion. {why}"
+    turn.note("promoted", message, combo=combo, previous=previous, comparison=found, by=by, **detail)
+    on_the_margin = by == "test" and found is not None and found.verdict == "cheaper"
+    if on_the_margin and state.live.pace.has_scores and is_exploring(state, turn.agent):
+        begin_live_test(turn, previous, "probation", "It comes back if the cheaper one proves worse.")
+
+
+def restore(turn: Turn, combo: Combo, why: str, **detail: Any) -> None:
+    """Rolls the champion back, for good."""
+    previous = turn.state.champion
+    _install(turn, combo, "the champion was rolled back")
+    turn.state.barred.append(combo_key(previous))
+    message = f"{combo_label(combo)} is the champion again, in place of {combo_label(previous)}: {why}"
+    turn.note("rolled_back", message, combo=combo, previous=previous, **detail)
+
+
+def _install(turn: Turn, combo: Combo, why_not_the_challenger: str) -> Comparison | None:
+    """Gives what the combo passed on, if it was the challenger."""
+    state, live, arm = turn.state, turn.state.live, turn.settings.arm(turn.name, combo)
     if state.challenge and state.challenge.combo != combo:
-        dismiss(turn, "another combo was promoted")
-    evidence = _evidence(state.challenge) if state.challenge else {"combo": combo}
-    previous, state.champion, state.challenge = state.champion, combo, None
-    state.former = [*state.former, previous][-_REMEMBERED_CHAMPIONS:]
-    state.barred = [key for key in state.barred if key not in (combo_key(combo), turn.settings.arm(turn.name, combo))]
-    turn.note("promoted", f"{combo_label(combo)} is the new champion. {why}", previous=previous, **evidence, **detail)
+        dismiss(turn, why_not_the_challenger)
+    found = state.challenge.comparison if state.challenge else None
+    state.champion, state.challenge = combo, None
+    state.barred = [key for key in state.barred if key not in (combo_key(combo), arm)]
+    live.given_up = max(0.0, live.given_up + found.champion.score - found.challenger.score) if found else 0.0
+    live.outvoted, live.tests = [other for other in live.outvoted if other != arm], 0
+    live.resting.pop(arm, None)
+    live.survey_again()
+    return found
 
 
-def dismiss(turn: Turn, why: str, *, bar: bool = False, **detail: Any) -> None:
-    """Drops the challenger, if there is one."""
+def dismiss(turn: Turn, why: str, *, bar: bool = False, rest: bool = False, **detail: Any) -> None:
+    """Drops the challenger, if there is one. `bar` keeps it out for good, and `rest` for a week."""
     challenge, turn.state.challenge = turn.state.challenge, None
-    if challenge:
-        if bar:
-            turn.state.barred.append(challenge.arm)
+    if challenge is None:
+        return
+    if bar:
+        turn.state.barred.append(challenge.arm)
+    if rest:
+        turn.state.live.resting[challenge.arm] = turn.now + _REST_S
+    if bar or rest:
+        turn.state.live.survey_again()
+    if challenge.purpose == "probation":
+        turn.note(
+            "probation_ended", f"{combo_label(challenge.combo)} does not come back: {why}.", combo=challenge.combo
+        )
+    else:
         turn.note("rejected", f"{combo_label(challenge.combo)} is dropped: {why}.", combo=challenge.combo, **detail)
-
-
-def _evidence(challenge: Challenge) -> dict[str, Any]:
-    return {"combo": challenge.combo, "comparison": msgspec.to_builtins(challenge.comparison)}

@@ -3,19 +3,27 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 
 from ..config.schema import Agent
-from ..config.settings import Combo, Settings
+from ..config.settings import Combo, Settings, combo_key
 from ..store.plans import Event, Plan, Share
+from .live.memory import Duel, Live
 
 Phase = Literal["steady", "searching", "canary", "awaiting_approval", "frozen"]
 PHASES: tuple[Phase, ...] = ("steady", "searching", "canary", "awaiting_approval", "frozen")
 Kind = Literal["quality", "cost", "latency", "errors"]
 KINDS: tuple[Kind, ...] = ("quality", "cost", "latency", "errors")
 
-_MOST_FOR_A_CANARY = 0.5
-"""Even at `explore: 1`, the champion keeps sessions to be compared with."""
+Verdict = Literal["better", "cheaper", "meets_constraints", "fewer_errors", "unproven", "behind"]
+Purpose = Literal["eval", "live", "recall", "probation"]
+"""A search proposed the challenger, or exploration did; or it is the previous champion, after a regression or after
+it gave way to a cheaper one."""
+
+_BESIDE_A_TEST = 0.3
+"""The part of `explore` that exploration keeps while a challenger is tested."""
+_MOST_EXPLORED = 0.98
 
 
 class Measured(Struct, frozen=True):
@@ -27,16 +35,18 @@ class Measured(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """A challenger against the champion, on the same eval items."""
+    """A challenger against the champion, on the same eval items or in live sessions side by side."""
 
     items: int
+    """Or pairs of live sessions."""
     challenger: Measured
     champion: Measured
     gain: float
     lower_bound: float
     bar: float
     """What the lower bound must exceed."""
-    verdict: Literal["better", "cheaper", "meets_constraints", "unproven", "behind"]
+    verdict: Verdict
+    live: bool = False
 
 
 class Shift(Struct, frozen=True):
@@ -49,6 +59,15 @@ class Shift(Struct, frozen=True):
     """How many sessions or trials `after` is the mean of."""
     since: float
     """When the first of those ran."""
+
+
+class Regression(Struct, frozen=True):
+    at: float
+    source: Literal["live", "eval"]
+    before: float
+    after: float
+    seen_until: float
+    """Only sessions that began later can show a recovery."""
 
 
 class Findings(Struct, frozen=True):
@@ -88,12 +107,14 @@ class Seen(Struct, frozen=True):
     objective: dict[str, Any]
     eval_set: str | None
     harness: str
+    rubric: str
 
 
 class Running(Struct, frozen=True):
     number: int
     attempt: int = 0
     """A search that is taken up again keeps its number, and so its budget and spend."""
+    is_recheck: bool = False
 
 
 class Retry(Struct, frozen=True):
@@ -108,6 +129,9 @@ class Challenge(Struct):
     stage: Literal["canary", "awaiting_approval"]
     since: float
     comparison: Comparison | None = None
+    purpose: Purpose = "eval"
+    duel: Duel | None = None
+    """Its live test. A challenger that the eval set has proven needs none."""
 
 
 class State(Struct):
@@ -129,25 +153,76 @@ class State(Struct):
     sighted: dict[str, float] = {}
     """When each change of tools or of a served model was last announced."""
     recheck_due: bool = False
+    searched_at: float | None = None
+    rechecked_at: float | None = None
+    capped_until: float = 0.0
+    """The end of a month whose eval budget is spent."""
+    contenders: tuple[Combo, ...] = ()
+    stale: dict[str, float] = {}
+    """By model: what was measured with it before this time is no longer evidence."""
+    regressions: dict[Kind, Regression] = {}
+    live: Live = msgspec.field(default_factory=Live)
+
+    @property
+    def challenger(self) -> Challenge | None:
+        """A former champion on probation challenges nobody unless it proves better."""
+        challenge = self.challenge
+        return None if challenge and challenge.purpose == "probation" and challenge.stage == "canary" else challenge
+
+    @property
+    def is_searching(self) -> bool:
+        return self.search is not None and not self.search.is_recheck
 
 
 def is_paused(state: State, agent: Agent) -> bool:
     return state.frozen or agent.hold is not None
 
 
+def is_exploring(state: State, agent: Agent) -> bool:
+    """With an eval set, there is no call to try combos on users before any of their sessions has been scored."""
+    return bool(agent.explore) and not state.live.starved and (agent.eval is None or state.live.pace.has_scores)
+
+
 def phase_of(state: State, agent: Agent) -> Phase:
     if is_paused(state, agent):
         return "frozen"
-    if state.search or (state.due and agent.eval):
+    if state.is_searching or (state.due and agent.eval):
         return "searching"
-    return state.challenge.stage if state.challenge else "steady"
+    return state.challenger.stage if state.challenger else "steady"
+
+
+def canary_share(state: State, agent: Agent) -> float:
+    """The share of new sessions that a challenger gets. The champion keeps as many, to be compared with."""
+    explored = min(_BESIDE_A_TEST * agent.explore, sum(weight for _, weight in _explored(state, agent)))
+    return min(agent.explore - explored, (1 - explored) / 2)
+
+
+def _explored(state: State, agent: Agent) -> list[tuple[Combo, float]]:
+    survey, challenge = state.live.survey, state.challenge
+    if survey is None or not is_exploring(state, agent):
+        return []
+    if challenge and challenge.stage == "canary" and (challenge.duel is None or challenge.purpose == "recall"):
+        return []
+    tested = challenge.combo if challenge and challenge.stage == "canary" else None
+    return [
+        (combo, weight)
+        for combo, weight in survey.weights
+        if combo != state.champion and combo != tested and (not state.barred or combo_key(combo) not in state.barred)
+    ]
 
 
 def plan_of(state: State, agent: Agent, version: int) -> Plan:
-    shares: tuple[Share, ...] = ()
-    if state.challenge and state.challenge.stage == "canary" and not state.frozen:
-        shares = (Share(state.challenge.combo, min(agent.explore, _MOST_FOR_A_CANARY), "canary"),)
-    return Plan(state.champion, shares, state.evicted, version)
+    if state.frozen or state.live.over_budget:
+        return Plan(state.champion, (), state.evicted, version)
+    shares, room, challenge = [], min(agent.explore, _MOST_EXPLORED), state.challenge
+    if challenge and challenge.stage == "canary":
+        room *= _BESIDE_A_TEST
+        if challenge.duel is None or challenge.purpose == "recall" or not state.live.starved:
+            shares.append(Share(challenge.combo, canary_share(state, agent), "canary"))
+    explored = _explored(state, agent)
+    scale = min(1.0, room / sum(weight for _, weight in explored)) if explored else 0.0
+    shares += [Share(combo, weight * scale, "explore") for combo, weight in explored]
+    return Plan(state.champion, tuple(shares), state.evicted, version)
 
 
 @dataclass
@@ -166,5 +241,5 @@ class Turn:
     def agent(self) -> Agent:
         return self.settings.agents[self.name]
 
-    def note(self, kind: str, message: str, **detail: Any) -> None:
-        self.events.append(Event(self.now, kind, {"message": message, **detail}))
+    def note(self, kind: str, message: str, /, **detail: Any) -> None:
+        self.events.append(Event(self.now, kind, {"message": message, **msgspec.to_builtins(detail)}))

@@ -1,12 +1,13 @@
-"""What changed in the config, and when a search starts."""
+"""What changed in the config, and what that means for the evidence. No I/O."""
 
 from dataclasses import asdict
 from typing import Any
 
 from ..config.prices import Price
 from ..config.settings import combo_label, digest
-from .promotion import dismiss
-from .state import Retry, Running, Seen, Turn, is_paused
+from .live.pace import forget_scores
+from .promotion import dismiss, restart_live_test
+from .state import Retry, Seen, Turn
 
 
 def notice_changes(turn: Turn, eval_set: str | None) -> None:
@@ -21,6 +22,7 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
         objective=agent.objective.terms(),
         eval_set=eval_set,
         harness=digest(agent.eval, turn.settings.public_url, turn.settings.providers),
+        rubric=digest(agent.judge.rubric, turn.settings.models[agent.judge.model].identity) if agent.judge else "",
     )  # fmt: skip
     if before is None:
         state.due.append("first_start")
@@ -29,9 +31,30 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
         _note_models(turn, before, state.seen)
         _note_agent(turn, before, state.seen)
         state.due += [event.kind for event in turn.events[already:]]
-        if state.retry and before.harness != state.seen.harness:
-            state.retry = Retry(state.retry.search, turn.now)
+        if before.harness != state.seen.harness:
+            state.capped_until = 0.0
+            state.retry = state.retry and Retry(state.retry.search, turn.now)
     _keep_combos_valid(turn)
+    if before is not None and before != state.seen:
+        _update_live(turn, before, state.seen)
+
+
+def _update_live(turn: Turn, before: Seen, after: Seen) -> None:
+    state, live = turn.state, turn.state.live
+    live.survey_again()
+    repriced = {model for model, rates in after.prices.items() if before.prices.get(model, rates) != rates}
+    live.repricing = sorted({*live.repricing, *repriced})
+    if repriced & {*state.champion.values()}:
+        live.watch.repriced_at = turn.now
+    if before.objective != after.objective:
+        live.resting, live.given_up = {}, 0.0
+    if before.rubric != after.rubric and live.pace.source == "judge":
+        live.since = turn.now
+        forget_scores(turn, "the judge changed")
+    elif before.objective != after.objective:
+        restart_live_test(turn, "the objective changed")
+    elif state.challenge and repriced & {*state.champion.values(), *state.challenge.combo.values()}:
+        restart_live_test(turn, "a price changed")
 
 
 def _rates(price: Price) -> dict[str, Any]:
@@ -77,26 +100,7 @@ def _keep_combos_valid(turn: Turn) -> None:
         turn.note("promoted", message, combo=state.champion, previous=previous, by="config")
     if challenge := state.challenge:
         usable = agent.offers(challenge.combo) and challenge.combo != state.champion
-        if not usable or turn.settings.arm(turn.name, challenge.combo) != challenge.arm:
+        same_champion = agent.hold or turn.settings.arm(turn.name, state.champion) == state.live.watch.arm
+        outdated = challenge.duel is not None and not same_champion
+        if not usable or outdated or turn.settings.arm(turn.name, challenge.combo) != challenge.arm:
             dismiss(turn, "the config changed what was tested")
-
-
-def start_search(turn: Turn) -> None:
-    """Starts the search that is due, in place of any that is running."""
-    agent, state = turn.agent, turn.state
-    if agent.eval is None:
-        state.due, state.search, state.retry, state.problem = [], None, None, None
-        return
-    if is_paused(state, agent):
-        return
-    in_canary = state.challenge is not None and state.challenge.stage == "canary"
-    if state.due:
-        reasons, running = list(dict.fromkeys(state.due)), Running(state.searches + 1)
-    elif state.retry and state.retry.at is not None and state.retry.at <= turn.now and not in_canary:
-        reasons, running = ["retry"], state.retry.search
-    else:
-        return
-    state.due, state.retry, state.search, state.searches = [], None, running, running.number
-    budget, why = agent.eval.budget_usd, ", ".join(reasons).replace("_", " ")
-    message = f"Search {running.number} started ({why}), with up to ${budget:g}{' in all' if running.attempt else ''}."
-    turn.note("search_started", message, search=running.number, reasons=reasons, budget_usd=budget)

@@ -14,19 +14,30 @@ from ..store.database import Database
 from ..store.plans import Event
 from ..store.searches import find_search, total_spend
 from ..store.sessions import session_row, totals_by_combo
+from ..store.spend import spent_since
+from ..store.traffic import StoredTraffic
 from ..store.trials import count_trials
+from .agreement import judge_view
 from .ledger import read_state
-from .state import State, phase_of
+from .live.duel import Standing
+from .live.outlook import outlook_of
+from .live.pace import source_of
+from .schedule import month_of
+from .state import KINDS, Challenge, State, Turn, phase_of, plan_of
 
 
 def iso(at: float | None) -> str | None:
     return None if at is None else datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds")
 
 
-def agent_view(database: Database, settings: Settings, name: str) -> dict[str, Any]:
+def agent_view(database: Database, settings: Settings, name: str, now: float) -> dict[str, Any]:
     agent, state = settings.agents[name], read_state(database, settings, name)
-    champion, challenge = agent.hold or state.champion, state.challenge
-    combos = sorted(totals_by_combo(database, name, agent.objective.source), key=lambda totals: -totals.sessions)
+    champion, challenge = agent.hold or state.champion, state.challenger
+    turn, traffic = Turn(name, settings, state, now), StoredTraffic(database, name)
+    source, _ = source_of(turn, traffic)
+    combos = sorted(totals_by_combo(database, name, source), key=lambda totals: -totals.sessions)
+    survey, tested = state.live.survey, state.challenge
+    shares = () if agent.hold else plan_of(state, agent, 0).shares
     return {
         "agent": name,
         "champion": champion,
@@ -37,13 +48,27 @@ def agent_view(database: Database, settings: Settings, name: str) -> dict[str, A
         "search": _search_view(database, name, state),
         "problem": state.problem,
         "eval_spent_usd": total_spend(database, name) / NANO,
-        "regressions": [],
+        "eval_spent_this_month_usd": spent_since(database, name, "eval", month_of(now)[0]) / NANO,
+        "regressions": [kind for kind in KINDS if kind in state.regressions],
+        "score_source": source,
+        "live_test": _test_view(turn, tested) if tested and tested.stage == "canary" else None,
+        "leader": msgspec.to_builtins(survey.leader) if survey else None,
+        "shares": msgspec.to_builtins(shares),
+        "outlook": asdict(outlook_of(turn, traffic)),
+        "judge": judge_view(database, settings, name, now),
         "combos": [asdict(totals) for totals in combos],
     }
 
 
+def _test_view(turn: Turn, challenge: Challenge) -> dict[str, Any] | None:
+    if challenge.duel is None:
+        return None
+    head = {"combo": challenge.combo, "purpose": challenge.purpose, "since": iso(challenge.since)}
+    return head | {"alpha": challenge.duel.alpha} | msgspec.to_builtins(Standing(turn, challenge.duel).comparison())
+
+
 def _search_view(database: Database, name: str, state: State) -> dict[str, Any] | None:
-    record = find_search(database, name, state.search.number) if state.search else None
+    record = find_search(database, name, state.search.number) if state.search and state.is_searching else None
     if record is None:
         return None
     return {

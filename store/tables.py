@@ -41,7 +41,7 @@ class Sessions(Base, table=True):
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
         Index("ix_sessions_assigned", "agent", "reason", "created_at", "serial"),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
-        Index("ix_sessions_judge", "agent", "judge_state"),
+        Index("ix_sessions_judge", "agent", "judge_state", "serial"),
     )
 
     serial: int | None = _serial()
@@ -81,7 +81,7 @@ class Sessions(Base, table=True):
     feedback_score: float | None = _real()
     feedback_at: float | None = _real()
     judge_state: str | None
-    """None outside the sample; else `due`, `scored` or `failed`."""
+    """None outside the sample; else `due`, `scored`, `failed` or `skipped`."""
     judge_attempts: int
     judge_score: float | None = _real()
     judge_at: float | None = _real()

@@ -7,9 +7,9 @@ from msgspec.structs import astuple
 
 from ...bandit.objective import ROUNDING, Objective
 from ...bandit.paired import lower_bound
+from ..promotion import bar_for
 from ..state import Comparison, Measured
 
-_CHEAPER_BY = 0.2
 _ENOUGH_FOR_A_CONSTRAINT = 30
 
 
@@ -20,8 +20,7 @@ def compare(
     new, old = (Measured(*map(fmean, zip(*map(astuple, side), strict=True))) for side in zip(*pairs, strict=True))
     gains = [objective.utility(*astuple(ours)) - objective.utility(*astuple(theirs)) for ours, theirs in pairs]
     gain, bound = fmean(gains), lower_bound(gains, challengers)
-    much_cheaper = old.cost_usd > 0 and new.cost_usd <= (1 - _CHEAPER_BY + ROUNDING) * old.cost_usd
-    bar = -margin if much_cheaper and margin else 0.0
+    bar = bar_for(new.cost_usd, old.cost_usd, margin)
     saves = new.cost_usd < old.cost_usd * (1 - ROUNDING)
     leads = gain > ROUNDING or (saves and gain >= -(objective.tolerance or 0.0) - ROUNDING)
 

@@ -10,8 +10,8 @@ import pytest
 from rolecast.bandit import Objective
 from rolecast.bandit.paired import lower_bound
 from rolecast.config.load import load
-from rolecast.controller.guard import Served, Traffic, review_canary
-from rolecast.controller.promotion import conclude_search
+from rolecast.controller.findings import conclude_search
+from rolecast.controller.guard import Canary, Served, review_canary
 from rolecast.controller.search.comparison import compare
 from rolecast.controller.state import Findings, Measured, Running, State, Turn, phase_of
 from rolecast.evaluator.allowance import Allowance
@@ -64,7 +64,7 @@ def test_the_eval_set_rule(results, objective, verdict):
 def concluded(tmp_path):
     def conclude(results, **agent):
         (tmp_path / "rolecast.yaml").write_text(
-            json.dumps(config_for(SimpleNamespace(url="http://127.0.0.1"), **agent))
+            json.dumps(config_for(SimpleNamespace(url="http://127.0.0.1"), **{"explore": 0.1} | agent))
         )
         turn = Turn("research", load(tmp_path / "rolecast.yaml"), State(LARGE_LARGE, search=Running(1)), now=0)
         comparison = compare(results, TOLERANCE, 0.1, 3, 200)
@@ -102,7 +102,7 @@ def test_what_follows_a_search(concluded, ours, agent, phase, champion):
 )
 def test_what_follows_a_canary(concluded, session, is_scored, event):
     turn = concluded(pairs(160, 120))
-    review_canary(turn, Traffic([session] * 50, [Served(0.7, False, 0, 0)] * 400, is_scored))
+    review_canary(turn, Canary([session] * 50, [Served(0.7, False, 0, 0)] * 400, is_scored))
     assert turn.events[-1].kind == event
 
 
@@ -110,7 +110,7 @@ def test_what_follows_a_canary(concluded, session, is_scored, event):
 def test_during_a_search_a_canary_can_be_rejected_but_not_promoted(concluded, score, event):
     turn = concluded(pairs(160, 120))
     turn.state.search = Running(2)
-    review_canary(turn, Traffic([Served(score, False, 0, 0)] * 50, [Served(0.7, False, 0, 0)] * 400, True))
+    review_canary(turn, Canary([Served(score, False, 0, 0)] * 50, [Served(0.7, False, 0, 0)] * 400, True))
     assert turn.events[-1].kind == event
 
 

@@ -128,7 +128,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_sessions_assigned", "sessions", ["agent", "reason", "created_at", "serial"], unique=False)
     op.create_index("ix_sessions_feedback", "sessions", ["agent", "feedback_at"], unique=False)
-    op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state"], unique=False)
+    op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state", "serial"], unique=False)
     op.create_table(
         "sightings",
         sa.Column("agent", sa.String(), nullable=False),

@@ -1,0 +1,95 @@
+"""Notices that the mean of a stream has risen. Plain Python, for the serving process.
+
+Values are kept in buckets. Whenever one fills, each bucket boundary is tried as the moment of the change, by a
+two-sample z of what came after it against all that came before. Unlike a CUSUM, this needs no known baseline, and
+allows for the error in a short one.
+"""
+
+from dataclasses import dataclass, field
+from math import log, sqrt
+
+from .sequential import Moments
+
+_BUCKET = 10
+_BUCKETS = 60
+_LONGEST_MEMORY = 5000
+_LEAST_BEFORE, _LEAST_AFTER = 50, 20
+_Z_EARLY, _Z_LATE = 3.3, 4.2
+"""The bar rises as the baseline grows from 300 to 3,000 values: a longer one gives a sharper test, and most looks."""
+_Z_RECOVERY = 3.0
+
+
+@dataclass(slots=True)
+class Bucket:
+    since: float
+    values: Moments = field(default_factory=Moments)
+
+
+@dataclass(frozen=True, slots=True)
+class Rise:
+    before: Moments
+    after: Moments
+    since: float
+
+
+@dataclass(slots=True)
+class Series:
+    earlier: Moments = field(default_factory=Moments)
+    buckets: list[Bucket] = field(default_factory=list)
+
+    def add(self, value: float, at: float) -> bool:
+        """Whether a bucket has filled, which is the time to look."""
+        if not self.buckets or self.buckets[-1].values.count >= _BUCKET:
+            self.buckets.append(Bucket(at))
+        if len(self.buckets) > _BUCKETS:
+            earlier = self.earlier + self.buckets.pop(0).values
+            self.earlier = earlier.scaled(min(1.0, _LONGEST_MEMORY / earlier.count))
+        self.buckets[-1].values.add(value)
+        return self.buckets[-1].values.count >= _BUCKET
+
+    @property
+    def whole(self) -> Moments:
+        return sum((bucket.values for bucket in self.buckets), self.earlier)
+
+    @property
+    def latest(self) -> Moments:
+        return sum((bucket.values for bucket in self.buckets[-_BUCKETS // 3 :]), Moments())
+
+    def split(self, since: float) -> Rise:
+        before = sum((bucket.values for bucket in self.buckets if bucket.since < since), self.earlier)
+        return Rise(before, sum((bucket.values for bucket in self.buckets if bucket.since >= since), Moments()), since)
+
+    def rise(self, least: float, least_share: float = 0.0) -> Rise | None:
+        """The clearest rise by at least `least` plus that share of the earlier mean, if chance does not explain it."""
+        whole, count, total, squares = self.whole, 0.0, 0.0, 0.0
+        found, clearest = None, 0.0
+        for bucket in reversed(self.buckets):
+            values = bucket.values
+            count, total, squares = count + values.count, total + values.total, squares + values.squares
+            rest = whole.count - count
+            if count < _LEAST_AFTER or rest < _LEAST_BEFORE:
+                continue
+            baseline = (whole.total - total) / rest
+            gap = total / count - baseline
+            if gap <= least + least_share * baseline:
+                continue
+            before, after = Moments(rest, whole.total - total, whole.squares - squares), Moments(count, total, squares)
+            # With the larger of the two variances, neither one outlier nor a few equal values can raise an alarm.
+            error = sqrt(before.variance / rest + max(after.variance, before.variance) / count)
+            z = gap / max(error, 1e-9 * gap)
+            bar = _Z_EARLY + (_Z_LATE - _Z_EARLY) * min(1.0, max(0.0, log(rest / 300, 10)))
+            if z > max(bar, clearest):
+                found, clearest = Rise(before, after, bucket.since), z
+        return found
+
+    def has_fallen_below(self, level: float, since: float) -> bool:
+        """Whether the latest values, none older than `since`, are clearly below the level."""
+        latest = Moments()
+        for bucket in reversed(self.buckets):
+            if bucket.since < since:
+                break
+            latest += bucket.values
+            error = sqrt(latest.variance / latest.count)
+            if latest.count >= _LEAST_BEFORE and latest.mean + _Z_RECOVERY * error < level:
+                return True
+        return False

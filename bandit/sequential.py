@@ -1,0 +1,115 @@
+"""Bounds that hold however often they are looked at. Plain Python, for the serving process."""
+
+from dataclasses import dataclass, field
+from math import exp, inf, log, sqrt
+
+_STEPS = 40
+"""Gains are filed on a grid of this many steps to the unit."""
+_STAKES = (0.03, 0.08, 0.18, 0.35, 0.6, 0.85)
+"""The shares of its wealth that each gambler is ready to lose on one gain. Small stakes suit small true gains."""
+_LEAST_FOR_A_MEAN = 10
+
+
+@dataclass(slots=True)
+class Moments:
+    count: float = 0.0
+    total: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        self.total += value
+        self.squares += value * value
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(self.count + other.count, self.total + other.total, self.squares + other.squares)
+
+    def scaled(self, weight: float) -> "Moments":
+        return Moments(self.count * weight, self.total * weight, self.squares * weight)
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.count if self.count else 0.0
+
+    @property
+    def variance(self) -> float:
+        return max(0.0, self.squares - self.total * self.mean) / (self.count - 1) if self.count > 1 else 0.0
+
+
+def radius(alpha: float, *groups: Moments, span: float = 0.0) -> float:
+    """How far a mean, or the difference of two, can be from the truth at any look, but with chance `alpha`.
+
+    This is Robbins's normal-mixture boundary with the variance estimated, so it is exact only for large samples; no
+    bound is for amounts that have no limit. For values with a known `span`, one more at that distance is assumed,
+    so that a few equal ones do not pass for certainty.
+    """
+    least = min(group.count for group in groups)
+    if least < _LEAST_FOR_A_MEAN:
+        return inf
+    spread = sum((group.variance + span**2 / group.count) / group.count for group in groups)
+    return sqrt(spread * (1 + 1 / least) * (log(least + 1) + 2 * log(1 / alpha)))
+
+
+@dataclass(slots=True)
+class Gains:
+    """Differences in -1..1, and a test of their mean by betting (Waudby-Smith and Ramdas, 2024).
+
+    Gamblers stake a fixed share of their wealth, at fair odds if the mean were `bar`, on each gain being above it.
+    If the mean is no higher, their average wealth ever grows 1/alpha-fold with a chance of at most alpha (Ville's
+    inequality), whatever the distribution. That wealth does not depend on the order, so a histogram is all that is
+    kept. A gain is split between its two neighbours on the grid, which can only lower the wealth.
+    """
+
+    moments: Moments = field(default_factory=Moments)
+    weights: dict[int, float] = field(default_factory=dict)
+
+    def add(self, gain: float) -> None:
+        self.moments.add(gain)
+        below, part = divmod(gain * _STEPS, 1)
+        for step, weight in ((int(below), 1 - part), (int(below) + 1, part)):
+            if weight > 1e-9:
+                self.weights[step] = self.weights.get(step, 0.0) + weight
+
+    def shown_above(self, bar: float, alpha: float) -> bool:
+        return self._wins(1, bar, alpha)
+
+    def shown_below(self, bar: float, alpha: float) -> bool:
+        return self._wins(-1, -bar, alpha)
+
+    def lower_bound(self, alpha: float) -> float:
+        low, high = -1.0, self.moments.mean
+        for _ in range(14):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.shown_above(middle, alpha) else (low, middle)
+        return low
+
+    def _wins(self, sign: int, bar: float, alpha: float) -> bool:
+        count, lead = self.moments.count, sign * self.moments.mean - bar
+        if not count or lead <= 0:
+            return False
+        if bar <= -1:
+            return True
+        if count * lead / (1 + bar) < -log(alpha):  # More than any stake could have won.
+            return False
+        returns = [((1 + sign * step / _STEPS) / (1 + bar) - 1, weight) for step, weight in self.weights.items()]
+        logs = [sum(weight * log(1 + stake * back) for back, weight in returns) for stake in _STAKES]
+        return sum(exp(min(value, 700)) for value in logs) * alpha >= len(_STAKES)
+
+
+def gains_needed(lead: float, variance: float, alpha: float) -> float:
+    """About how many gains `Gains` takes to show a mean that is `lead` above the bar."""
+    if lead <= 0:
+        return inf
+    stake = min(_STAKES[-1], lead / (variance + lead**2))
+    return (log(1 / alpha) + 1) / (stake * lead - stake**2 * (variance + lead**2) / 2)
+
+
+def lead_shown(count: float, variance: float, alpha: float) -> float | None:
+    """About the smallest lead that this many gains can show. None if they can show none."""
+    low, high = 0.0, 1.0
+    if gains_needed(high, variance, alpha) > count:
+        return None
+    for _ in range(14):
+        middle = (low + high) / 2
+        low, high = (middle, high) if gains_needed(middle, variance, alpha) > count else (low, middle)
+    return high

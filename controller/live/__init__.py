@@ -1,0 +1,1 @@
+"""Learning from live sessions: exploration, the promotion test, and the watch on the champion. No I/O."""

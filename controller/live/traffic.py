@@ -1,0 +1,67 @@
+"""What the loop asks about live sessions, and when a session is ready to be read."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Protocol
+
+from ...config.prices import Usage
+from ...config.schema import Agent
+from ...store.traffic import Arrival, Cursor, Reading, Session, Source, Tally
+from .memory import Pace
+
+MOST_PER_STEP = 5000
+_JUDGE_PATIENCE_S = 6 * 3600
+
+
+class Traffic(Protocol):
+    """The database's `StoredTraffic`, or a simulation's stand-in."""
+
+    def assigned(self, reason: str, after: Cursor) -> Iterator[Session]: ...
+    def latest(self, reason: str, since: float, limit: int) -> list[Session]: ...
+    def volume(self, reason: str, since: float) -> tuple[int, float | None]: ...
+    def arrivals(self, source: Source, limit: int) -> list[Arrival]: ...
+    def spent_usd(self, reason: str, since: float) -> float: ...
+    def tallies(self, reading: Reading) -> list[Tally]: ...
+    def reprice(self, models: Sequence[str], nanodollars: Callable[[str, str, Usage], int | None]) -> None: ...
+
+
+class Reader:
+    """Reads sessions as they stand at one moment."""
+
+    def __init__(self, agent: Agent, pace: Pace, now: float) -> None:
+        self._idle_s = agent.session_idle
+        self._pace = pace
+        self._now = now
+        self._by_judge = pace.source == "judge"
+        # Most sessions are outside the judge's sample, and are not missing anything.
+        self.missing_score = None if self._by_judge else agent.missing_score
+
+    def has_ended(self, session: Session) -> bool:
+        return self._end(session) <= self._now
+
+    def is_due(self, session: Session) -> bool:
+        """Whether its score has had its time to come."""
+        waits = self._by_judge and session.awaits_judge
+        return self._end(session) + (_JUDGE_PATIENCE_S if waits else self._pace.wait_s) <= self._now
+
+    def score(self, session: Session) -> float | None:
+        given = session.judge if self._by_judge else session.feedback
+        return self.missing_score if given is None and self.is_due(session) else given
+
+    def follow(
+        self, sessions: Iterator[Session], cursor: Cursor, is_ready: Callable[[Session], bool]
+    ) -> tuple[list[Session], Cursor]:
+        """The sessions up to the first that is not ready, and where to go on from."""
+        taken: list[Session] = []
+        for session in islice(sessions, MOST_PER_STEP):
+            if not is_ready(session):
+                return taken, cursor
+            taken.append(session)
+            cursor = (session.created_at, session.serial)
+        if len(taken) == MOST_PER_STEP:  # There is more than anyone needs. No outcome decides what is skipped.
+            cursor = max(cursor, (self._now - self._pace.longest_s - self._pace.wait_s, 0))
+        return taken, cursor
+
+    def _end(self, session: Session) -> float:
+        end = session.last_seen_at + self._idle_s if session.ended_at is None else session.ended_at
+        return min(end, session.created_at + self._pace.longest_s)

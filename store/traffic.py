@@ -1,0 +1,185 @@
+"""An agent's live sessions, as the loop reads them. Each query is bounded, however many are stored."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, case, cast, func, literal, select, tuple_, update
+
+from ..config.prices import NANO, Usage
+from .database import Database
+from .tables import calls, sessions
+
+Source = Literal["feedback", "judge"]
+Cursor = tuple[float, int]
+"""A place in the order of assignment: a time and a serial number."""
+
+WINDOWS = {"champion": 3000, "canary": 3000, "explore": 20_000}
+"""How many of the latest sessions of each reason are evidence for exploration."""
+_PAGE = 200
+
+
+class Session(NamedTuple):
+    created_at: float
+    serial: int
+    arm: str
+    last_seen_at: float
+    ended_at: float | None
+    calls: int
+    errors: int
+    failed: bool
+    cost_usd: float
+    """At today's prices."""
+    latency_s: float
+    feedback: float | None
+    judge: float | None
+    awaits_judge: bool | None
+
+
+class Arrival(NamedTuple):
+    """When a score came, and when its session ran."""
+
+    at: float
+    created_at: float
+    last_seen_at: float
+    ended_at: float | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How sessions are to be added up."""
+
+    source: Source
+    now: float
+    idle_s: float
+    wait_s: float
+    """A session is due this long after its end."""
+    since: float
+    cuts: tuple[float, ...]
+    """Sessions before and after each of these times are added up apart."""
+
+
+class Tally(NamedTuple):
+    """Sums over an arm's sessions that have ended or have a score."""
+
+    arm: str
+    combo: str
+    era: int
+    """How many of the cuts its sessions came after."""
+    is_due: bool
+    sessions: int
+    cost_usd: float
+    cost_squares: float
+    latency_s: float
+    latency_squares: float
+    scored: int
+    score: float
+    score_squares: float
+    failed_unscored: int
+
+
+_Query = Select[*tuple[Any, ...]]
+_c = sessions.c
+_COST = cast(_c.cost_nano + _c.repricing_nano, Double) / NANO
+_SESSION = (
+    _c.created_at, _c.serial, _c.arm, _c.last_seen_at, _c.ended_at, _c.calls, _c.errors, _c.failed,
+    _COST.label("cost_usd"), _c.latency_s, _c.feedback_score.label("feedback"), _c.judge_score.label("judge"),
+    (_c.judge_state == "due").label("awaits_judge"),
+)  # fmt: skip
+
+
+class StoredTraffic:
+    def __init__(self, database: Database, agent: str) -> None:
+        self._database = database
+        self._agent = agent
+
+    def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:
+        """In the order of assignment. Read lazily, as callers stop at the first session that is not ready."""
+        query = self._of(reason, *_SESSION).order_by(_c.created_at, _c.serial).limit(_PAGE)
+        while page := self._rows(query.where(tuple_(_c.created_at, _c.serial) > tuple_(*map(literal, after)))):
+            yield from map(Session._make, page)
+            after = page[-1][:2]
+
+    def latest(self, reason: str, since: float, limit: int) -> list[Session]:
+        return [*map(Session._make, self._rows(self._window(reason, since, limit, *_SESSION)))]
+
+    def volume(self, reason: str, since: float) -> tuple[int, float | None]:
+        """How many sessions there were, up to the window's size, and when the oldest of those began."""
+        window = self._window(reason, since, WINDOWS[reason], _c.created_at).subquery()
+        count, oldest = self._rows(select(func.count(), func.min(window.c.created_at)))[0]
+        return count, oldest
+
+    def arrivals(self, source: Source, limit: int) -> list[Arrival]:
+        """The latest scores."""
+        times = (_c.created_at, _c.last_seen_at, _c.ended_at)
+        if source == "feedback":
+            query = select(_c.feedback_at, *times).where(_c.feedback_at.is_not(None)).order_by(_c.feedback_at.desc())
+        else:
+            query = select(_c.judge_at, *times).where(_c.judge_state == "scored").order_by(_c.serial.desc())
+        return [*map(Arrival._make, self._rows(query.where(_c.agent == self._agent).limit(limit)))]
+
+    def spent_usd(self, reason: str, since: float) -> float:
+        query = select(func.sum(_c.cost_nano)).where(_c.agent == self._agent, _c.reason == reason)
+        return float(self._rows(query.where(_c.created_at >= since))[0][0] or 0) / NANO
+
+    def tallies(self, reading: Reading) -> list[Tally]:
+        return [tally for reason in WINDOWS for tally in self._tallies(reason, reading)]
+
+    def reprice(self, models: Sequence[str], nanodollars: Callable[[str, str, Usage], int | None]) -> None:
+        """`nanodollars(model, candidate, usage)` is a call's cost today, or None where what was billed stands."""
+        tokens = [calls.c[name] for name in Usage.__slots__]
+        changes: Counter[int] = Counter()
+        for reason, limit in WINDOWS.items():
+            window = self._window(reason, 0, limit, _c.serial, _c.session).subquery()
+            query = (
+                select(window.c.serial, calls.c.model, calls.c.candidate, calls.c.cost_nano, *tokens)
+                .join(calls, and_(calls.c.agent == self._agent, calls.c.session == window.c.session))
+                .where(calls.c.kind == "live", calls.c.input_tokens.is_not(None))
+            )
+            rows = self._rows(query)
+            touched = {row.serial for row in rows if row.model in models}
+            for serial, model, candidate, billed, *counts in rows:
+                if serial in touched and (today := nanodollars(model, candidate, Usage(*counts))) is not None:
+                    changes[serial] += today - billed
+        change = update(sessions).where(_c.serial == bindparam("of")).values(repricing_nano=bindparam("nano"))
+        batch = [{"of": serial, "nano": nano} for serial, nano in changes.items()]
+        # PostgreSQL gets a row at a time, as the trace writer locks sessions in another order.
+        size = 500 if self._database.file else 1
+        for start in range(0, len(batch), size):
+            with self._database.write() as connection:
+                connection.execute(change, batch[start : start + size])
+
+    def _tallies(self, reason: str, reading: Reading) -> list[Tally]:
+        end = func.coalesce(_c.ended_at, _c.last_seen_at + reading.idle_s)
+        due = end + reading.wait_s <= reading.now
+        if reading.source == "judge":
+            due &= _c.judge_state.is_distinct_from("due")
+        era = sum((case((_c.created_at >= cut, 1), else_=0) for cut in reading.cuts), literal(0))
+        w = self._window(
+            reason, reading.since, WINDOWS[reason], _c.arm, _c.combo, era.label("era"), due.label("due"),
+            end.label("ends_at"), _c.calls, _c.failed, _COST.label("cost"), _c.latency_s,
+            (_c.feedback_score if reading.source == "feedback" else _c.judge_score).label("score"),
+        ).subquery().c  # fmt: skip
+
+        def sums(value: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+            return [func.coalesce(func.sum(value), 0.0), func.coalesce(func.sum(value * value), 0.0)]
+
+        groups = (w.arm, w.combo, w.era, w.due)
+        query = (
+            select(*groups, func.count(), *sums(w.cost), *sums(w.latency_s), func.count(w.score), *sums(w.score))
+            .add_columns(func.count(case((and_(w.failed, w.score.is_(None)), 1))))
+            .where(w.calls > 0, w.score.is_not(None) | (w.ends_at <= reading.now))
+            .group_by(*groups)
+        )
+        return [*map(Tally._make, self._rows(query))]
+
+    def _of(self, reason: str, *columns: Any) -> _Query:
+        return select(*columns).where(_c.agent == self._agent, _c.reason == reason, _c.counted)
+
+    def _window(self, reason: str, since: float, limit: int, *columns: Any) -> _Query:
+        return self._of(reason, *columns).where(_c.created_at >= since).order_by(_c.created_at.desc()).limit(limit)
+
+    def _rows(self, query: _Query) -> Sequence[Any]:
+        with self._database.read() as connection:
+            return connection.execute(query).all()
