@@ -73,7 +73,7 @@ class TrialRunner:
         await self._http.aclose()
         await self._upstream.close()
 
-    async def run(self, combo: Combo, item: Item) -> Attempt:
+    async def run(self, combo: Combo, item: Item, repeat: int = 0) -> Attempt:
         arm = self._settings.arm(self._agent, combo)
         session, result = await self._run_agent(combo, arm, item)
         complete = await self._calls_ended(session)
@@ -104,6 +104,7 @@ class TrialRunner:
             cost_nano=sum(call.cost_nano for call in calls),
             latency_s=sum(call.latency_s for call in calls),
             finished_at=self._clock(),
+            repeat=repeat,
         )
         # Stored before it is scored, so that a paid answer survives a crash or a failed judge.
         await asyncio.to_thread(save_trials, self._database, [trial])

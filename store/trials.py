@@ -17,6 +17,9 @@ Status = Literal["answered", "failed", "unmeasured", "imported"]
 """`failed` is the agent's fault and scores 0. `unmeasured` is the harness's or a provider's, and is run again.
 `imported` comes from a result table, and has a score but no output."""
 
+IMPORTED = -1
+"""The `repeat` of an imported trial. No run replaces it, so it is never mistaken for a new row."""
+
 
 @dataclass(frozen=True, slots=True)
 class Billed:
@@ -46,6 +49,7 @@ class TrialRecord:
     latency_s: float
     finished_at: float
     repeat: int = 0
+    """0 for a cell's baseline, which searches use. A recheck's trial has the recheck's number."""
 
 
 _COLUMNS = tuple(field.name for field in fields(TrialRecord))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +16,7 @@ from ...evaluator.plan import EvalPlan
 from ...evaluator.runner import Attempt, TrialRunner
 from ...store.trials import TrialRecord
 from ..state import Measured
-from .stored import Cell
+from .stored import Cell, as_of_today
 
 _RETRY_WAITS_S = (0.5, 3.0)
 _OUT_AFTER = 3
@@ -40,7 +40,10 @@ class Cells:
         runner: TrialRunner,
         allowance: Allowance,
         read_spend: Callable[[], Awaitable[int]],
+        repeats: Mapping[str, int] | None = None,
     ) -> None:
+        """`repeats` names the items whose trials are stored beside their baselines, and under which number."""
+        self._repeats = repeats or {}
         self.unmeasured = 0
         self.stopping = False
         """Set it to let the running trials finish and start no more."""
@@ -62,14 +65,8 @@ class Cells:
         return next((self._reasons[cause] for cause, count in self._streaks.most_common(1) if count >= least), None)
 
     def known(self, combo: Combo, item: str) -> Measured | None:
-        """The cell's result under today's scorer and at today's prices."""
         record = self.records.get((combo_key(combo), item))
-        if record is None or record.score is None:
-            return None
-        if record.status == "answered" and record.scorer_hash != self._plan.scorer_hash(self._plan.items[item]):
-            return None
-        nano = sum(self._settings.models[call.model].price.nanodollars(call.usage) for call in record.usage)
-        return Measured(record.score, (nano if record.usage else record.cost_nano) / NANO, record.latency_s)
+        return record and as_of_today(record, self._settings, self._plan)
 
     async def score_again(self) -> None:
         """Brings stored answers up to today's scorer, where that is free. A judge is asked only for cells in demand."""
@@ -128,7 +125,7 @@ class Cells:
         if cell in self.records:
             attempt = await self._runner.score(self.records[cell], self._plan.items[item])
         else:
-            attempt = await self._runner.run(combo, self._plan.items[item])
+            attempt = await self._runner.run(combo, self._plan.items[item], self._repeats.get(item, 0))
         if attempt.trial.status != "unmeasured":
             self.records[cell] = attempt.trial
         return attempt

@@ -16,6 +16,7 @@ from ...evaluator.plan import EvalPlan
 from ..state import Comparison, Findings, Measured
 from .cells import Cells
 from .comparison import compare
+from .contenders import contenders, neighbours
 from .process import Order
 
 _ROUNDS = 4
@@ -42,6 +43,7 @@ class Conductor:
             **agent.objective.terms(),
         )
         self._width = plan.spec.concurrency
+        self._items = len(plan.items)
 
     async def run(self) -> Findings:
         await self._cells.score_again()
@@ -159,7 +161,19 @@ class Conductor:
             unmeasured=self._cells.unmeasured,
             spent_usd=self._allowance.spent / NANO,
             problem=self._cells.problem,
+            contenders=self._contenders(best),
         )
+
+    def _contenders(self, best: Combo | None) -> tuple[Combo, ...]:
+        measured = [estimate for estimate in self._search.estimates() if self._may_serve(estimate.combo)]
+        if not measured:
+            return ()
+        # During an outage, an untried combo may be one that cannot answer at all.
+        near = () if self._cells.problem else neighbours(self._agent.roles, best or measured[0].combo)
+        tried = {combo_key(estimate.combo) for estimate in measured}
+        untried = (self._search.estimate(c) for c in near if combo_key(c) not in tried and self._may_serve(c))
+        found = contenders(measured, untried, self._objective, self._items)
+        return () if found == (self._order.champion,) else found
 
 
 def _measured(estimate: Estimate) -> Measured:

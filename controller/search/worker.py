@@ -1,6 +1,7 @@
 """The search process's entry point. It reads its `Order` from standard input."""
 
 import asyncio
+import math
 import os
 import pickle
 import sys
@@ -14,16 +15,17 @@ import msgspec
 from ...config.errors import InputError
 from ...config.prices import NANO
 from ...evaluator.allowance import Allowance
-from ...evaluator.plan import load_plan
+from ...evaluator.plan import EvalPlan, load_plan
 from ...evaluator.runner import TrialRunner
 from ...store.database import Database
-from ...store.searches import budget_and_spend, finish_search
-from ...store.trials import load_trials, save_trials
+from ...store.searches import budget_and_spend, find_search, finish_search
+from ...store.trials import TrialRecord, load_trials, save_trials
 from ..state import Findings, Outcome
 from .cells import Cells
 from .conduct import Conductor
 from .process import FINISH_UP, Order
-from .stored import new_evidence, still_valid
+from .recheck import Recheck
+from .stored import baselines, new_evidence, still_valid
 
 
 async def search(order: Order, database: Database) -> Findings | None:
@@ -42,10 +44,16 @@ async def search(order: Order, database: Database) -> Findings | None:
 
     stored = load_trials(database, order.agent)
     imported = new_evidence(stored, order.settings, order.agent, plan, time.time())
-    save_trials(database, imported)
-    records = still_valid([*stored, *imported], order.settings, order.agent, plan)
-    cells = Cells(order.settings, plan, records, runner, allowance, read_spend)
-    work = asyncio.create_task(Conductor(order, plan, cells, allowance).run())
+    valid = _valid([*stored, *imported], order, plan, database)
+    records, adopted = baselines(valid)
+    save_trials(database, [*imported, *adopted])
+    if order.recheck:
+        recheck = Recheck(order, plan, stored, valid, records)
+        cells = Cells(order.settings, plan, recheck.begun, runner, allowance, read_spend, recheck.repeats)
+        work = asyncio.create_task(recheck.run(cells, runner, allowance))
+    else:
+        cells = Cells(order.settings, plan, records, runner, allowance, read_spend)
+        work = asyncio.create_task(Conductor(order, plan, cells, allowance).run())
     loop = asyncio.get_running_loop()
 
     def finish_up() -> None:
@@ -61,6 +69,14 @@ async def search(order: Order, database: Database) -> Findings | None:
     finally:
         await runner.close()
     return None if cells.stopping else findings
+
+
+def _valid(stored: list[TrialRecord], order: Order, plan: EvalPlan, database: Database) -> list[TrialRecord]:
+    """Age is counted at the search's first start, so that resuming drops no more. A recheck needs the old trials."""
+    record = find_search(database, order.agent, order.number)
+    assert record, "a search's record is opened before its process starts"
+    oldest = -math.inf if plan.spec.max_age is None or order.recheck else record.started_at - plan.spec.max_age
+    return still_valid(stored, order.settings, order.agent, plan, order.stale, oldest)
 
 
 def _listen(finish_up: Callable[[], object], abort: Callable[[], object]) -> None:
