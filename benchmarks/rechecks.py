@@ -1,6 +1,6 @@
 """Measure the recheck's test on simulated agents: false alarms in a year of daily looks, and days to see a change.
 
-    python benchmarks/rechecks.py [--years 50] [--changes 50]
+    python benchmarks/rechecks.py [--years 50] [--changes 30]
 
 Each champion's baseline is the luckiest of 81 equal combos, as a search's winner at its worst. A recheck runs 30
 items, or all if there are fewer. Every day has its own speed, which slows or hastens all of its trials alike.
@@ -99,7 +99,7 @@ def detection(agent: Agent, change: Change, change_day: int, seeds: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--years", type=int, default=50)
-    parser.add_argument("--changes", type=int, default=50)
+    parser.add_argument("--changes", type=int, default=30)
     arguments = parser.parse_args()
     for agent in AGENTS:
         alarms = [first_alarm(agent, NOTHING, 0, YEAR, seed) for seed in range(arguments.years)]
