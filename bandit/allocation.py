@@ -6,7 +6,7 @@ far. Combos get sessions by their chance of being the objective's choice.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from random import Random
@@ -24,8 +24,8 @@ Array = NDArray[np.float64]
 _MOST_ARMS = 300
 _DRAWS = 600
 _MOST_EXPLORED = 64
-_FLATTENING = 0.6
-"""Chances are raised to this power. Plain Thompson sampling tests the runners-up too little to find the best."""
+_FOCUS = 1.6
+"""Chances are raised to this power. With few sessions for many combos, the likeliest are better told apart."""
 _SPREADS = tuple(product((0.05, 0.12, 0.25), (0.03, 0.07, 0.15)))
 """The standard deviations that are tried for the models' effects together, and for their interplay."""
 _LOG_SPREADS = ((0.8, 0.3),)
@@ -57,7 +57,6 @@ class Posterior:
         random: Random,
     ) -> None:
         """Only the arms of `pool` can be chosen. `price` is any positive guess at their relative cost."""
-        self._objective = objective
         others = sorted(observed.keys() - set(pool), key=lambda arm: (-observed[arm].score.count, arm))
         arms = [*pool, *others[:_MOST_ARMS]]
         self._at = {arm: at for at, arm in enumerate(pool)}
@@ -75,6 +74,10 @@ class Posterior:
         cost, self._costs = process.fit_amounts([each.cost_usd for each in seen], np.array([*map(price, arms)]))
         latency, self._latencies = process.fit_amounts([each.latency_s for each in seen], np.ones(len(arms)))
 
+        if objective.min_score is not None and np.mean(self._scores.max(axis=0) >= objective.min_score) < 0.1:
+            objective = replace(objective, min_score=None)
+        self.objective = objective
+        """Without its `min_score` where no arm meets that, since the best one is still worth finding."""
         self._utilities = self._scores - objective.cost_weight * self._costs
         self._utilities -= objective.latency_weight * self._latencies
         self._allowed = self._within_constraints()
@@ -88,14 +91,16 @@ class Posterior:
     def chance_of_breach(self, arm: Arm) -> float:
         return 1 - float(np.mean(self._allowed[self._at[arm]]))
 
-    def shares(self) -> dict[Arm, float]:
-        """They add up to 1. An arm that won fewer than two draws gets none."""
+    def shares(self, champion: Arm) -> dict[Arm, float]:
+        """Of all sessions, for the other arms. One that won fewer than two draws gets none."""
         ranked = sorted(self.beliefs.items(), key=lambda entry: -entry[1].chance)[:_MOST_EXPLORED]
-        weights = {arm: belief.chance**_FLATTENING for arm, belief in ranked if belief.chance * _DRAWS > 1.5}
-        return {arm: weight / sum(weights.values()) for arm, weight in weights.items()}
+        chances = {arm: belief.chance for arm, belief in ranked if belief.chance * _DRAWS > 1.5 and arm != champion}
+        # The root keeps a small chance of something better, such as a new model's, from waiting for ever.
+        total, weight = sum(chances.values()) ** 0.5, sum(chance**_FOCUS for chance in chances.values())
+        return {arm: total * chance**_FOCUS / weight for arm, chance in chances.items()}
 
     def _within_constraints(self) -> NDArray[np.bool_]:
-        objective, allowed = self._objective, np.ones(self._scores.shape, bool)
+        objective, allowed = self.objective, np.ones(self._scores.shape, bool)
         if objective.min_score is not None:
             allowed &= self._scores >= objective.min_score
         for draws, limit in ((self._costs, objective.max_cost_usd), (self._latencies, objective.max_latency_s)):
@@ -106,7 +111,7 @@ class Posterior:
     def _choices(self) -> NDArray[np.intp]:
         """The objective's choice in each draw that has one."""
         utilities = np.where(self._allowed, self._utilities, -np.inf)
-        near = utilities >= utilities.max(axis=0) - (self._objective.tolerance or 0.0)
+        near = utilities >= utilities.max(axis=0) - (self.objective.tolerance or 0.0)
         return np.where(near, self._costs, np.inf).argmin(axis=0)[self._allowed.any(axis=0)]
 
 

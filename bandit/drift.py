@@ -14,8 +14,9 @@ _BUCKET = 10
 _BUCKETS = 60
 _LONGEST_MEMORY = 5000
 _LEAST_BEFORE, _LEAST_AFTER = 50, 20
-_Z_EARLY, _Z_LATE = 3.3, 4.2
-"""The bar rises as the baseline grows from 300 to 3,000 values: a longer one gives a sharper test, and most looks."""
+_Z, _Z_SLOPE, _Z_MOST = 3.4, 0.9, 4.3
+"""The bar is lowest at a baseline of 300 values. A shorter one may lack the stream's rare values; a longer one gives a
+sharper test, and has most of the looks."""
 _Z_RECOVERY = 3.0
 
 
@@ -49,15 +50,15 @@ class Series:
 
     @property
     def whole(self) -> Moments:
-        return sum((bucket.values for bucket in self.buckets), self.earlier)
+        return _sum(self.buckets) + self.earlier
 
     @property
     def latest(self) -> Moments:
-        return sum((bucket.values for bucket in self.buckets[-_BUCKETS // 3 :]), Moments())
+        return _sum(self.buckets[-_BUCKETS // 3 :])
 
     def split(self, since: float) -> Rise:
-        before = sum((bucket.values for bucket in self.buckets if bucket.since < since), self.earlier)
-        return Rise(before, sum((bucket.values for bucket in self.buckets if bucket.since >= since), Moments()), since)
+        first = sum(bucket.since < since for bucket in self.buckets)
+        return Rise(_sum(self.buckets[:first]) + self.earlier, _sum(self.buckets[first:]), since)
 
     def rise(self, least: float, least_share: float = 0.0) -> Rise | None:
         """The clearest rise by at least `least` plus that share of the earlier mean, if chance does not explain it."""
@@ -77,7 +78,7 @@ class Series:
             # With the larger of the two variances, neither one outlier nor a few equal values can raise an alarm.
             error = sqrt(before.variance / rest + max(after.variance, before.variance) / count)
             z = gap / max(error, 1e-9 * gap)
-            bar = _Z_EARLY + (_Z_LATE - _Z_EARLY) * min(1.0, max(0.0, log(rest / 300, 10)))
+            bar = min(_Z_MOST, _Z + _Z_SLOPE * max(log(rest / 300, 10), 2 * log(300 / rest, 10)))
             if z > max(bar, clearest):
                 found, clearest = Rise(before, after, bucket.since), z
         return found
@@ -93,3 +94,11 @@ class Series:
             if latest.count >= _LEAST_BEFORE and latest.mean + _Z_RECOVERY * error < level:
                 return True
         return False
+
+
+def _sum(buckets: list[Bucket]) -> Moments:
+    count = total = squares = 0.0
+    for bucket in buckets:
+        values = bucket.values
+        count, total, squares = count + values.count, total + values.total, squares + values.squares
+    return Moments(count, total, squares)

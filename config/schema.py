@@ -96,7 +96,7 @@ class ObjectiveEntry(Section):
     max_latency_s: Amount | None = None
     """The highest mean latency of a session, the sum of its calls'."""
     source: Literal["feedback", "judge"] | None = None
-    """Which live score counts when there are both. Unset, `feedback`, unless `judge` scores ten times as many."""
+    """Which live score counts when there are both. Unset, `feedback`, unless that is scarce beside `judge`."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

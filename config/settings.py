@@ -89,7 +89,16 @@ class Settings:
         return {role: self.models[model] for role, model in combo.items()}
 
     def arm(self, agent: str, combo: Mapping[str, str]) -> str:
-        return arm_of(self.candidates(combo), self.agents[agent].version)
+        key = (agent, *combo.items())
+        if (arm := self._arms.get(key)) is None:
+            if len(self._arms) > 10_000:
+                self._arms.clear()
+            arm = self._arms[key] = arm_of(self.candidates(combo), self.agents[agent].version)
+        return arm
+
+    @cached_property
+    def _arms(self) -> dict[object, str]:
+        return {}
 
     def price_of(self, candidate: Candidate) -> Price:
         """Today's price of a candidate that a pin may have recorded long ago."""

@@ -78,7 +78,7 @@ def _summary(turn: Turn, findings: Findings) -> str:
 def _challenge(turn: Turn, combo: Combo, comparison: Comparison | None) -> None:
     state, agent, arm = turn.state, turn.agent, turn.settings.arm(turn.name, combo)
     # Where the eval set and live traffic disagree, the two would otherwise take turns for ever.
-    is_disputed = arm in state.live.outvoted and not state.regressions
+    is_disputed = arm in state.live.resting or (arm in state.live.outvoted and not state.regressions)
     passed = comparison is not None and comparison.verdict != "unproven" and not is_disputed
     present = state.challenger
     if not passed and ((present and present.purpose != "eval") or arm in state.live.resting):

@@ -19,9 +19,7 @@ def read_state(database: Database, settings: Settings, name: str) -> State:
     return _state(stored[1] if stored else None, settings, name)
 
 
-def change_state(
-    database: Database, settings: Settings, name: str, now: float, decide: Callable[[Turn], None]
-) -> Turn:
+def change_state(database: Database, settings: Settings, name: str, now: float, decide: Callable[[Turn], None]) -> Turn:
     """If another process wrote in between, `decide` runs again on what that one stored.
 
     The turn that is returned has the version that is now stored.

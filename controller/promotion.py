@@ -76,7 +76,10 @@ def accept(turn: Turn, why: str, **detail: Any) -> None:
         state.live.outvoted = [*state.live.outvoted, turn.settings.arm(turn.name, previous)][-_REMEMBERED:]
     if was_before and (state.regressions or challenge.purpose == "probation"):
         state.former.pop()
-        restore(turn, challenge.combo, f"it is the better one now. {why}", by="test", comparison=found, **detail)
+        is_outage = challenge.duel is not None and "errors" in state.regressions
+        restore(
+            turn, challenge.combo, f"it is the better one now. {why}", is_outage, by="test", comparison=found, **detail
+        )
         return
     crown(turn, challenge.combo, why, by="test", **detail)
 
@@ -108,11 +111,14 @@ def crown(turn: Turn, combo: Combo, why: str, *, by: str, **detail: Any) -> None
         begin_live_test(turn, previous, "probation", "It comes back if the cheaper one proves worse.")
 
 
-def restore(turn: Turn, combo: Combo, why: str, **detail: Any) -> None:
-    """Rolls the champion back, for good."""
+def restore(turn: Turn, combo: Combo, why: str, is_outage: bool = False, /, **detail: Any) -> None:
+    """Rolls the champion back for good; or, as outages end, for a week."""
     previous = turn.state.champion
     _install(turn, combo, "the champion was rolled back")
-    turn.state.barred.append(combo_key(previous))
+    if is_outage:
+        turn.state.live.resting[turn.settings.arm(turn.name, previous)] = turn.now + _REST_S
+    else:
+        turn.state.barred.append(combo_key(previous))
     message = f"{combo_label(combo)} is the champion again, in place of {combo_label(previous)}: {why}"
     turn.note("rolled_back", message, combo=combo, previous=previous, **detail)
 

@@ -23,7 +23,7 @@ def raise_alarm(turn: Turn, shift: Shift, source: Literal["live", "eval"], seen_
         "errors": source == "eval",
     }[kind]
     is_new = kind not in state.regressions
-    if is_new or source == "eval":
+    if is_new or (outdates and source == "eval"):
         if outdates:
             state.stale |= {model: max(shift.since, state.stale.get(model, 0.0)) for model in champion.values()}
         state.due.append("regression")

@@ -21,8 +21,8 @@ Purpose = Literal["eval", "live", "recall", "probation"]
 """A search proposed the challenger, or exploration did; or it is the previous champion, after a regression or after
 it gave way to a cheaper one."""
 
-_BESIDE_A_TEST = 0.3
-"""The part of `explore` that exploration keeps while a challenger is tested."""
+_FOR_A_TEST, _ENOUGH_FOR_A_TEST = 0.7, 0.15
+"""A challenger has first call on this part of `explore`, up to this share of all sessions."""
 _MOST_EXPLORED = 0.98
 
 
@@ -193,15 +193,19 @@ def phase_of(state: State, agent: Agent) -> Phase:
 
 def canary_share(state: State, agent: Agent) -> float:
     """The share of new sessions that a challenger gets. The champion keeps as many, to be compared with."""
-    explored = min(_BESIDE_A_TEST * agent.explore, sum(weight for _, weight in _explored(state, agent)))
+    explored = min(_beside_a_test(agent), sum(weight for _, weight in _explored(state, agent)))
     return min(agent.explore - explored, (1 - explored) / 2)
+
+
+def _beside_a_test(agent: Agent) -> float:
+    return min(agent.explore - min(_FOR_A_TEST * agent.explore, _ENOUGH_FOR_A_TEST), 1 - 2 * _ENOUGH_FOR_A_TEST)
 
 
 def _explored(state: State, agent: Agent) -> list[tuple[Combo, float]]:
     survey, challenge = state.live.survey, state.challenge
     if survey is None or not is_exploring(state, agent):
         return []
-    if challenge and challenge.stage == "canary" and (challenge.duel is None or challenge.purpose == "recall"):
+    if challenge and challenge.stage == "canary" and challenge.duel is None:
         return []
     tested = challenge.combo if challenge and challenge.stage == "canary" else None
     return [
@@ -216,7 +220,7 @@ def plan_of(state: State, agent: Agent, version: int) -> Plan:
         return Plan(state.champion, (), state.evicted, version)
     shares, room, challenge = [], min(agent.explore, _MOST_EXPLORED), state.challenge
     if challenge and challenge.stage == "canary":
-        room *= _BESIDE_A_TEST
+        room = _beside_a_test(agent)
         if challenge.duel is None or challenge.purpose == "recall" or not state.live.starved:
             shares.append(Share(challenge.combo, canary_share(state, agent), "canary"))
     explored = _explored(state, agent)

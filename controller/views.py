@@ -50,6 +50,7 @@ def agent_view(database: Database, settings: Settings, name: str, now: float) ->
         "eval_spent_usd": total_spend(database, name) / NANO,
         "eval_spent_this_month_usd": spent_since(database, name, "eval", month_of(now)[0]) / NANO,
         "regressions": [kind for kind in KINDS if kind in state.regressions],
+        "rolled_back": [json.loads(key) for key in state.barred if key.startswith("{")],
         "score_source": source,
         "live_test": _test_view(turn, tested) if tested and tested.stage == "canary" else None,
         "leader": msgspec.to_builtins(survey.leader) if survey else None,

@@ -5,11 +5,13 @@ their means is one gain. Nothing but the order and the arrival of scores decides
 touches both sides alike.
 """
 
+from dataclasses import replace
 from heapq import merge
-from math import inf
+from math import inf, sqrt
 
 from ...bandit.objective import Objective
 from ...bandit.sequential import Moments, radius
+from ...config.schema import ObjectiveEntry
 from ...store.traffic import Session
 from ..promotion import accept, await_approval, bar_for, dismiss
 from ..state import Challenge, Comparison, Measured, Turn, Verdict
@@ -20,6 +22,7 @@ _ALPHA_HARM = 0.05
 _FOR_THE_COSTS = 0.25
 """The part of a test's alpha that goes to its weighted cost and latency."""
 _MORE_ERRORS = 0.03
+_MOST_UNMATCHED = 20
 _LONGEST_S = {"eval": 60 * 86400, "live": 60 * 86400, "probation": 14 * 86400, "recall": 14 * 86400}
 _TOO_SMALL_TO_CHASE = 0.02
 
@@ -46,23 +49,29 @@ def _take(turn: Turn, challenge: Challenge, duel: Duel, traffic: Traffic) -> boo
     both = merge(traffic.assigned("canary", duel.cursor), traffic.assigned("champion", duel.cursor))
     taken, duel.cursor = reader.follow(both, duel.cursor, reader.is_due)
     sides = {challenge.arm: duel.challenger, turn.state.live.watch.arm: duel.champion}
-    weights = turn.agent.objective
     for session in taken:
         if session.calls and (side := sides.get(session.arm)):
-            side.penalty.add(
-                (weights.cost_weight or 0.0) * session.cost_usd + (weights.latency_weight or 0.0) * session.latency_s
-            )
-            _add(side, session, reader.score(session), duel)
+            # One of the champion's for each of the challenger's, or hours when the test is paused would count.
+            if side is duel.challenger or duel.unmatched:
+                duel.unmatched = min(_MOST_UNMATCHED, duel.unmatched + (1 if side is duel.challenger else -1))
+                _add_usage(side, session, turn.agent.objective)
+            _add_score(side, session, reader.score(session), duel)
             if duel.challenger.unpaired.count and duel.champion.unpaired.count:
                 duel.gains.add(duel.challenger.unpaired.mean - duel.champion.unpaired.mean)
                 duel.challenger.unpaired, duel.champion.unpaired = Moments(), Moments()
     return bool(taken)
 
 
-def _add(side: Side, session: Session, score: float | None, duel: Duel) -> None:
+def _add_usage(side: Side, session: Session, weights: ObjectiveEntry) -> None:
+    for_cost, for_latency = weights.cost_weight or 0.0, weights.latency_weight or 0.0
+    side.penalty.add(for_cost * session.cost_usd + for_latency * session.latency_s)
     side.cost_usd.add(session.cost_usd)
     side.latency_s.add(session.latency_s)
     side.errors.add(session.errors > 0)
+
+
+def _add_score(side: Side, session: Session, score: float | None, duel: Duel) -> None:
+    side.sessions += 1
     if not session.failed:
         duel.scored.add(score is not None)
     elif score is None:
@@ -81,17 +90,23 @@ class Standing:
     def __init__(self, turn: Turn, duel: Duel) -> None:
         new, old = duel.challenger, duel.champion
         self.duel = duel
-        self.objective = objective = Objective(**turn.agent.objective.terms())
+        objective, margin = Objective(**turn.agent.objective.terms()), turn.agent.margin
+        if objective.min_score is not None and max(new.score.mean, old.score.mean) < objective.min_score:
+            objective, margin = replace(objective, min_score=None), 0.0  # Neither meets it, so the better one serves.
+        self.objective = objective
         weighs = bool(objective.cost_weight or objective.latency_weight)
         self.alpha = duel.alpha * (1 - _FOR_THE_COSTS * weighs)
         self.doubt = radius(duel.alpha * _FOR_THE_COSTS, new.penalty, old.penalty) if weighs else 0.0
         self.penalty = new.penalty.mean - old.penalty.mean
         # If the challenger has fewer of its sessions scored, the missing ones are taken for its worst.
-        ratio = new.score.count * old.errors.count / max(1.0, old.score.count * new.errors.count)
+        ratio = max(1.0, new.score.count * old.sessions) / max(1.0, old.score.count * new.sessions)
         self.shortfall = new.score.mean * max(0.0, 1 - ratio)
+        by_chance = 3 * sqrt(max(0.0, 1 - duel.scored.mean) * (1 / (new.score.count + 1) + 1 / (old.score.count + 1)))
+        self.surplus = old.score.mean * (1 - 1 / ratio) if ratio > 1 + by_chance and new.score.count >= 20 else 0.0
+        """What the champion would lose in the same way. Users may just say more when they are displeased."""
         self.score_gain = duel.gains.moments.mean - self.shortfall
         self.gain = self.score_gain - self.penalty
-        self.hoped_bar = bar_for(new.cost_usd.mean, old.cost_usd.mean, turn.agent.margin)
+        self.hoped_bar = bar_for(new.cost_usd.mean, old.cost_usd.mean, margin)
         self.bar = self.hoped_bar if _shown_above(old.cost_usd, new.cost_usd, 0.0, duel.alpha) else 0.0
         self.champion = Measured(old.score.mean, old.cost_usd.mean, old.latency_s.mean)
         self.challenger = Measured(new.score.mean, new.cost_usd.mean, new.latency_s.mean)
@@ -100,7 +115,11 @@ class Standing:
         return self.duel.gains.shown_above(bar + self.penalty + self.doubt + self.shortfall, self.alpha)
 
     def shown_below(self, bar: float) -> bool:
-        return self.duel.gains.shown_below(bar + self.penalty - self.doubt + self.shortfall, _ALPHA_HARM)
+        return self.duel.gains.shown_below(bar + self.penalty - self.doubt + self.shortfall - self.surplus, _ALPHA_HARM)
+
+    def shown_lower(self) -> bool:
+        """On the scores that there are, whatever is missing."""
+        return self.duel.gains.shown_below(self.penalty + _TOO_SMALL_TO_CHASE, _ALPHA_HARM)
 
     def is_the_choice(self) -> bool:
         old, new = self.champion, self.challenger
@@ -125,6 +144,13 @@ def _judge(turn: Turn, challenge: Challenge, standing: Standing) -> None:
     elif verdict := _verdict(turn, challenge, standing):
         challenge.comparison = standing.comparison(verdict)
         accept(turn, "", alpha=duel.alpha)
+    elif standing.surplus and standing.shown_above(-standing.surplus) and standing.shown_lower():
+        challenge.comparison = standing.comparison()
+        why = (
+            "Far fewer of the champion's sessions get a score. The challenger is better if those are failures, and "
+            "`missing_score: 0` would say that they are."
+        )
+        await_approval(turn, why)
     elif _breaks(objective, old, _ALPHA_HARM, or_may=True) or (challenge.purpose == "recall" and old.errors.mean > 0.1):
         return  # It may yet take over with a lower score.
     elif standing.shown_below(standing.hoped_bar + _TOO_SMALL_TO_CHASE):

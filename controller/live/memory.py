@@ -25,6 +25,7 @@ class Pace(Struct, frozen=True):
 class Side(Struct):
     """One combo's sessions in a live test."""
 
+    sessions: int = 0
     score: Moments = field(default_factory=Moments)
     cost_usd: Moments = field(default_factory=Moments)
     latency_s: Moments = field(default_factory=Moments)
@@ -43,6 +44,8 @@ class Duel(Struct):
     gains: Gains = field(default_factory=Gains)
     scored: Moments = field(default_factory=Moments)
     """For each session that did not fail, whether it has a score."""
+    unmatched: int = 0
+    """Sessions of the challenger whose cost, latency and errors have no counterpart yet."""
 
 
 class Watch(Struct):
@@ -75,7 +78,10 @@ class Survey(Struct, frozen=True):
     """The share of all sessions that each other combo deserves, before `explore` caps their sum."""
     leader: Lead | None = None
     challenger: Lead | None = None
+    prospect: Lead | None = None
     score_variance: float = 0.25
+    out_of_reach: bool = False
+    """No combo seems to meet `min_score`."""
 
 
 class Live(Struct):

@@ -23,7 +23,7 @@ class Outlook:
     detectable_gap: float | None
     """The smallest gain that a test would show within 30 days."""
     gap: float | None
-    """The lead that `days_to_decision` is for: the challenger's or the leader's estimate, or else ten points."""
+    """The lead that `days_to_decision` is for: the challenger's or the likeliest one's estimate, or else ten points."""
     days_to_decision: float | None
     summary: str
 
@@ -49,7 +49,11 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
     pairs_per_day = per_day * (1.0 if imputed else scored or 1.0) / (1 / share + 1 / rest - 1 / (share + rest))
     survey, challenge = live.survey, state.challenge
     variance = (survey.score_variance if survey else 0.25) * (1 + (share / rest) ** 0.5)
-    lead = survey and (survey.challenger if challenge else survey.leader)
+    lead = survey and (survey.challenger if challenge else survey.prospect)
+    if agent.explore_budget_usd is not None and lead and lead.cost_usd:
+        pairs_per_day *= min(1.0, agent.explore_budget_usd / (per_day * agent.explore * lead.cost_usd))
+    if not pairs_per_day:
+        return stalled("Live traffic decides nothing while `explore_budget_usd` is 0.")
     gap, alpha = lead.gain - lead.bar if lead and lead.gain > lead.bar else _GAP_ASSUMED, alpha_of(live.tests + 1)
     taken, lag = 0.0, live.pace.takes_s / _DAY_S
     who = "A challenger that leads"
@@ -59,6 +63,8 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
         who = "The challenger, if it leads"
         if taken >= 100:
             variance, gap = challenge.duel.gains.moments.variance, max(0.0, standing.gain - standing.hoped_bar)
+    elif challenge is None:
+        lag *= 2  # Exploration has to hear of it first.
     needed = gains_needed(gap, variance, alpha)
     days = None if needed == inf else lag + max(needed - taken, needed / 5) / pairs_per_day
     detectable = lead_shown(taken + pairs_per_day * max(0.0, _HORIZON_DAYS - lag), variance, alpha)
@@ -66,6 +72,10 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
     summary = f"At {per_day:,.0f} sessions a day, {_HORIZON_DAYS} days can show {shows}."
     if days is not None:
         summary += f" {who} by {gap * 100:.1f} points would pass in about {_duration(days)}."
+    if live.pace.takes_s >= 600:
+        summary += f" A session counts {_duration(live.pace.takes_s / _DAY_S)} after its start: it has to end first."
+    if survey and survey.out_of_reach:
+        summary += " No combo seems to meet `min_score`."
     return Outlook(per_day, scored, live.pace.wait_s, detectable, gap, days, summary)
 
 

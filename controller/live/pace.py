@@ -10,7 +10,7 @@ from .memory import Pace
 from .traffic import Traffic
 
 _SAMPLE = 100
-_RECENT_S = 30 * 86400
+_WEEK_S, _RECENT_S = 7 * 86400, 30 * 86400
 _LEAST_UNSCORED = 30
 
 
@@ -21,7 +21,7 @@ def source_of(turn: Turn, traffic: Traffic) -> tuple[Source, list[Arrival]]:
         return [each for each in traffic.arrivals(source, _SAMPLE) if each.at >= turn.now - _RECENT_S]
 
     feedback, judge = latest("feedback"), latest("judge") if turn.agent.judge else []
-    source = _source(turn.agent, turn.state.live.pace.source, feedback, judge)
+    source = _source(turn, feedback, judge)
     return source, feedback if source == "feedback" else judge
 
 
@@ -43,8 +43,9 @@ def forget_scores(turn: Turn, why: str) -> None:
     restart_live_test(turn, why)
 
 
-def _source(agent: Agent, present: Source, feedback: Sequence[Arrival], judge: Sequence[Arrival]) -> Source:
+def _source(turn: Turn, feedback: Sequence[Arrival], judge: Sequence[Arrival]) -> Source:
     """The two are on scales of their own, and are given to different sessions, so they are never pooled."""
+    agent = turn.agent
     if not agent.judge or not agent.judge.sample:
         return "feedback"
     if agent.objective.source == "judge":
@@ -53,9 +54,13 @@ def _source(agent: Agent, present: Source, feedback: Sequence[Arrival], judge: S
         return "feedback"
     if agent.objective.source == "feedback" or not feedback:
         return "feedback" if feedback else "judge"
-    start = min(each.at for each in judge) if len(judge) == _SAMPLE else 0.0
-    times = 10 if present == "feedback" else 5  # Between the two it stays as it is.
-    return "judge" if len(judge) > times * sum(each.at >= start for each in feedback) else "feedback"
+    # Feedback may come in batches, so it is counted over a week. Between the two bars the source stays as it is.
+    start = max(turn.now - _WEEK_S, min(each.at for each in (*feedback, *judge)))
+    given, judged = (sum(each.at >= start for each in arrivals) for arrivals in (feedback, judge))
+    if judged == _SAMPLE:
+        judged *= (turn.now - start) / max(1.0, turn.now - min(each.at for each in judge))
+    times, plenty = (10, _SAMPLE / 2) if turn.state.live.pace.source == "feedback" else (5, _SAMPLE)
+    return "judge" if given < plenty and judged > times * given else "feedback"
 
 
 def _pace(agent: Agent, source: Source, arrivals: Sequence[Arrival]) -> Pace:

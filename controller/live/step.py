@@ -4,7 +4,8 @@ from random import Random
 
 from ...config.prices import Usage, dollars
 from ..guard import review_canary
-from ..state import Turn, is_paused
+from ..promotion import begin_live_test
+from ..state import Turn, is_exploring, is_paused
 from .canary import canary_of
 from .duel import review_duel
 from .exploration import survey
@@ -33,6 +34,7 @@ def learn(turn: Turn, traffic: Traffic, random: Random) -> None:
         return
     follow_champion(turn)
     _check_budget(turn, traffic)
+    _test_the_unproven(turn)
     if (challenge := state.challenge) and challenge.stage == "canary":
         if challenge.duel:
             review_duel(turn, traffic)
@@ -44,6 +46,16 @@ def learn(turn: Turn, traffic: Traffic, random: Random) -> None:
         live.survey_again()
     if turn.now >= live.next_survey_at:
         survey(turn, traffic, random)
+
+
+def _test_the_unproven(turn: Turn) -> None:
+    """One that waits for a person only because there were no live scores need not, once there are."""
+    challenge, agent = turn.state.challenge, turn.agent
+    if not challenge or challenge.stage != "awaiting_approval" or agent.promotion != "auto" or not agent.eval:
+        return
+    found = challenge.comparison
+    if (found is None or (found.verdict == "unproven" and not found.live)) and is_exploring(turn.state, agent):
+        begin_live_test(turn, challenge.combo, "eval", "There are live scores now.", found)
 
 
 def _nanodollars(turn: Turn, model: str, candidate: str, usage: Usage) -> int | None:

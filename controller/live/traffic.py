@@ -46,7 +46,9 @@ class Reader:
 
     def score(self, session: Session) -> float | None:
         given = session.judge if self._by_judge else session.feedback
-        return self.missing_score if given is None and self.is_due(session) else given
+        if given is None and self.missing_score is not None and self.is_due(session):
+            return 0.0 if session.failed else self.missing_score
+        return given
 
     def follow(
         self, sessions: Iterator[Session], cursor: Cursor, is_ready: Callable[[Session], bool]

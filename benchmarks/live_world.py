@@ -1,0 +1,194 @@
+"""Simulated live traffic, run through the real router's assignment and the real controller's decisions.
+
+Only the clock, the providers and the database are stand-ins. A test holds `MemoryTraffic` to the same answers as the
+database's queries.
+"""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rolecast.config.load import load
+from rolecast.config.settings import Combo, Settings
+from rolecast.controller.live.outlook import Outlook, outlook_of
+from rolecast.controller.live.step import learn, observe
+from rolecast.controller.state import State, Turn, plan_of
+from rolecast.controller.triggers import notice_changes
+from rolecast.router.routing import Routing
+from rolecast.store.pins import Pin
+from rolecast.store.plans import Event
+from rolecast.store.traffic import WINDOWS, Arrival, Cursor, Reading, Session, Tally
+
+AGENT = "agent"
+DAY_S = 86400
+START = 1_800_000_000.0
+
+
+class Result(NamedTuple):
+    """One session. A score of None never comes."""
+
+    score: float | None
+    cost_usd: float = 0.01
+    latency_s: float = 2.0
+    failed: bool = False
+
+
+def settings_for(roles: dict[str, Sequence[str]], prices: dict[str, Any] | None = None, **agent: Any) -> Settings:
+    prices = prices or {}
+    models = {
+        model: {
+            "provider": "simulated",
+            "price": dict(zip(("input", "output"), prices.get(model, (1, 1)), strict=True)),
+        }
+        for candidates in roles.values()
+        for model in candidates
+    }
+    providers = {"simulated": {"protocol": "openai", "base_url": "http://127.0.0.1/v1"}}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "rolecast.yaml")
+        agents = {AGENT: {"roles": {role: list(models) for role, models in roles.items()}} | agent}
+        path.write_text(json.dumps({"providers": providers, "models": models, "agents": agents}))
+        return load(path)
+
+
+class MemoryTraffic:
+    """Sessions that end at once, and get their scores as feedback."""
+
+    def __init__(self) -> None:
+        self._sessions: dict[str, list[Session]] = {reason: [] for reason in WINDOWS}
+        self._columns = {reason: np.empty((6, 256)) for reason in WINDOWS}
+        self._arms: dict[tuple[str, str], int] = {}
+        self._arrivals: deque[Arrival] = deque(maxlen=1000)
+        self._serial = 0
+
+    def add(self, pin: Pin, result: Result) -> object:
+        """Gives what `score` needs to find the session."""
+        rows, at = self._sessions[pin.reason], pin.pinned_at
+        self._serial += 1
+        usage = (1, int(result.failed), result.failed, result.cost_usd, result.latency_s)
+        rows.append(Session(at, self._serial, pin.arm, at, at, *usage, None, None, None))
+        if len(rows) > self._columns[pin.reason].shape[1]:
+            self._columns[pin.reason] = np.tile(self._columns[pin.reason], 2)
+        arm = self._arms.setdefault((pin.arm, pin.lineup.key), len(self._arms))
+        self._columns[pin.reason][:, len(rows) - 1] = at, arm, result.cost_usd, result.latency_s, result.failed, np.nan
+        return pin.reason, len(rows) - 1
+
+    def score(self, where: Any, score: float, now: float) -> None:
+        reason, at = where
+        session = self._sessions[reason][at] = self._sessions[reason][at]._replace(feedback=score)
+        self._columns[reason][5, at] = score
+        self._arrivals.appendleft(Arrival(now, session.created_at, session.last_seen_at, session.ended_at))
+
+    def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:
+        rows = self._sessions[reason]
+        return map(rows.__getitem__, range(bisect_right(rows, after, key=lambda row: row[:2]), len(rows)))
+
+    def latest(self, reason: str, since: float, limit: int) -> list[Session]:
+        return self._sessions[reason][self._window(reason, since, limit)][::-1]
+
+    def volume(self, reason: str, since: float) -> tuple[int, float | None]:
+        rows = self.latest(reason, since, WINDOWS[reason])
+        return len(rows), rows[-1].created_at if rows else None
+
+    def arrivals(self, source: str, limit: int) -> list[Arrival]:
+        return list(self._arrivals)[:limit] if source == "feedback" else []
+
+    def spent_usd(self, reason: str, since: float) -> float:
+        return sum(row.cost_usd for row in self.latest(reason, since, self._serial))
+
+    def tallies(self, reading: Reading) -> list[Tally]:
+        windows = [self._columns[why][:, self._window(why, reading.since, most)] for why, most in WINDOWS.items()]
+        at, arm, cost, latency, failed, score = np.concatenate(windows, axis=1)
+        eras, scored, score = len(reading.cuts) + 1, ~np.isnan(score), np.nan_to_num(score)
+        group = (arm.astype(int) * eras + np.searchsorted(reading.cuts, at, "right")) * 2
+        group += at + reading.wait_s <= reading.now
+        values = (None, cost, cost**2, latency, latency**2, scored, score, score**2, failed * ~scored)
+        arms = list(self._arms)
+        return [
+            Tally(*arms[number // 2 // eras], number // 2 % eras, bool(number % 2), *sums)
+            for number, sums in enumerate(zip(*(np.bincount(group, each).tolist() for each in values), strict=True))
+            if sums[0]
+        ]
+
+    def reprice(self, *_: object) -> None:
+        raise NotImplementedError("Simulated sessions have no tokens.")
+
+    def _window(self, reason: str, since: float, limit: int) -> slice:
+        rows = self._sessions[reason]
+        return slice(max(len(rows) - limit, bisect_left(rows, since, key=lambda row: row.created_at)), len(rows))
+
+
+class World:
+    def __init__(
+        self,
+        settings: Settings,
+        serve: Callable[[Combo, Random], Result],
+        seed: int,
+        *,
+        per_day: float = 10_000,
+        late_s: float = 0.0,
+        step_every: int = 1,
+        traffic: Any = None,
+    ) -> None:
+        """The controller takes a step after every `step_every` sessions."""
+        self.settings, self.serve = settings, serve
+        self.state = State(settings.agents[AGENT].first_champion)
+        self.now, self.sessions = START, 0
+        self.events: list[Event] = []
+        self.pins: list[Pin] = []
+        self.traffic = traffic or MemoryTraffic()
+        self._users, self._controller = Random(f"users {seed}"), Random(f"controller {seed}")
+        self._gap_s, self._late_s, self._step_every = DAY_S / per_day, late_s, step_every
+        self._on_their_way: deque[tuple[float, object, float]] = deque()
+        self._routing = Routing(settings, {})
+        self.decide(lambda turn: notice_changes(turn, None))
+        self.step()
+
+    def decide(self, decision: Callable[[Turn], None]) -> None:
+        turn = Turn(AGENT, self.settings, self.state, self.now)
+        decision(turn)
+        self.events += turn.events
+        plan = plan_of(self.state, turn.agent, 1)
+        if plan != self._routing.plans.get(AGENT):
+            self._routing = Routing(self.settings, {AGENT: plan})
+
+    def step(self) -> None:
+        def live_half(turn: Turn) -> None:
+            observe(turn, self.traffic)
+            learn(turn, self.traffic, self._controller)
+
+        self.decide(live_half)
+
+    def run(self, sessions: int, until: Callable[[], object] = lambda: False) -> bool:
+        """Whether `until` came true. It is asked after each step."""
+        for _ in range(sessions):
+            self.now += self._gap_s
+            self.sessions += 1
+            pin = self._routing.new_pin(AGENT, str(self.sessions), self.now, self._users.random(), 1.0)
+            self.pins.append(pin)
+            result = self.serve(pin.lineup.combo, self._users)
+            where = self.traffic.add(pin, result)
+            if result.score is not None:
+                self._on_their_way.append((self.now + self._late_s, where, result.score))
+            while self._on_their_way and self._on_their_way[0][0] <= self.now:
+                at, where, score = self._on_their_way.popleft()
+                self.traffic.score(where, score, at)
+            if self.sessions % self._step_every == 0:
+                self.step()
+                if until():
+                    return True
+        return False
+
+    def happened(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event.kind == kind]
+
+    @property
+    def outlook(self) -> Outlook:
+        return outlook_of(Turn(AGENT, self.settings, self.state, self.now), self.traffic)
