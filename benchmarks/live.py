@@ -170,7 +170,7 @@ def slow(folder: Path, each: Each) -> Iterator[str]:
     ):
         low, middle, high = (quantiles(ratios, n=10)[at] for at in (0, 4, 8))
         close = fmean(0.5 <= ratio <= 2 for ratio in ratios)
-        yield f"forecast over real wait, {when}: within 2x in {close:.0%}; median {middle:.2f} ({low:.2f} to {high:.2f})"
+        yield f"forecast / wait, {when}: within 2x in {close:.0%}; median {middle:.2f} ({low:.2f} to {high:.2f})"
 
 
 def champion_alone(serve: Callable[[Combo, Random], Result], seed: int) -> World:

@@ -30,7 +30,7 @@ def check(config: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = False) ->
             print(f"  {agent['eval_items']} eval items, at up to ${agent['budget_usd']:g} a search.")
             print("  An eval runs the agent's tools for real. The first search starts with `rolecast serve`.")
         else:
-            print("  It has no `eval`, so no search will run for it.")
+            print("  It has no `eval`, so it learns from live sessions alone, once they get scores.")
 
 
 def _summary(configuration: "Configuration") -> dict[str, Any]:

@@ -119,7 +119,7 @@ def test_a_canary_that_does_harm_is_rejected_and_not_proposed_again(evaluated):
 
 
 def test_a_canary_without_traffic_awaits_approval(evaluated):
-    gateway = evaluated(guard={"sessions": 5, "timeout": "500ms"}).start()
+    gateway = evaluated(explore=0.1, guard={"sessions": 5, "timeout": "500ms"}).start()
 
     assert "guard.timeout" in gateway.event("awaiting_approval")["message"]
     assert gateway.order("promote").json()["champion"] == SMALL_LARGE
