@@ -11,6 +11,7 @@ from ..controller.admin_api import admin_routes
 from ..controller.controller import Controller
 from ..router.client_api import client_routes
 from ..router.gateway import Gateway
+from ..router.protocols import MESSAGES
 from ..router.proxy import Proxy
 from ..router.refusal import Refusal, database_down
 from ..store.errors import Unavailable
@@ -34,7 +35,8 @@ def build_app(gateway: Gateway, controller: Controller, registry: CollectorRegis
     async def refuse(request: Request, error: Exception) -> Response:
         refusal = _refusal(request, error)
         gateway.metrics.refused(refusal.code)
-        return Response(refusal.body, refusal.status, refusal.headers, "application/json")
+        body = MESSAGES.error_body(refusal) if "anthropic-version" in request.headers else refusal.body
+        return Response(body, refusal.status, refusal.headers, "application/json")
 
     for kind in (Refusal, Unavailable, HTTPException, RequestValidationError, ClientDisconnect):
         api.add_exception_handler(kind, refuse)
@@ -51,6 +53,7 @@ def _refusal(request: Request, error: Exception) -> Refusal:
             return Refusal(405, "method_not_allowed", f"This route does not take {request.method}.")
         case HTTPException():
             advice = "" if "/v1/" in request.url.path else " An OpenAI client's base URL must end in /v1."
+            advice = " An Anthropic client's base URL has no /v1." if "/v1/v1/" in request.url.path else advice
             return Refusal(404, "route_not_found", f"rolecast has no route {request.url.path[:200]}.{advice}")
         case RequestValidationError():
             first = error.errors()[0]

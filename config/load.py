@@ -93,18 +93,25 @@ def _price(key: str, model: Model, downloaded: PriceTable | None) -> Price | Non
 
 def _candidate(key: str, model: Model, price: Price, file: File) -> Candidate:
     if model.litellm:
-        return Candidate(key, "litellm", model.litellm, price, params=model.params)
+        return Candidate(key, "litellm", model.litellm, price, params=model.params, fallback=model.fallback)
     provider = file.providers[model.provider or ""]
+    base_url = provider.base_url or _VENDOR_URLS[provider.protocol]
+    # Other servers may refuse a field that they do not know.
+    cache_key = base_url == _VENDOR_URLS["openai"] if provider.cache_key is None else provider.cache_key
     return Candidate(
         key,
         provider.protocol,
         model.name or key,
         price,
         provider=model.provider,
-        base_url=provider.base_url or _VENDOR_URLS[provider.protocol],
+        base_url=base_url,
         api_key_env=provider.api_key_env,
         timeout=provider.timeout,
         params=model.params,
+        retries=provider.retries,
+        responses=provider.responses,
+        cache_key=cache_key and provider.protocol == "openai",
+        fallback=model.fallback,
     )
 
 

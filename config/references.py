@@ -13,6 +13,12 @@ def broken_references(file: File) -> Iterator[Problem]:
         if model.provider is not None and model.provider not in file.providers:
             advice = suggest(model.provider, file.providers)
             yield Problem(("models", key, "provider"), f"'{model.provider}' is not in `providers`. {advice}")
+        for index, other in enumerate(model.fallback):
+            if other == key:
+                yield Problem(("models", key, "fallback", index), "a model cannot be its own fallback. Name another.")
+            elif other not in file.models:
+                advice = suggest(other, file.models)
+                yield Problem(("models", key, "fallback", index), f"'{other}' is not in `models`. {advice}")
     for key, provider in file.providers.items():
         if provider.protocol == "anthropic" and (provider.base_url or "").endswith("/v1"):
             yield Problem(("providers", key, "base_url"), "an anthropic address has no /v1. Remove it.")

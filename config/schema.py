@@ -44,6 +44,12 @@ class Provider(Section):
     """The variable that holds the provider's key. Unset, no key is sent."""
     timeout: Period = 600
     """The longest silence from the provider before a call fails."""
+    retries: Annotated[Count, Field(le=10)] = 2
+    """How often a call is sent again after a passing fault, before any of its reply has come."""
+    responses: bool = True
+    """`false` for an `openai` server that has no `/responses`: those calls are then translated."""
+    cache_key: bool | None = None
+    """Whether an `openai` server gets a `prompt_cache_key` for each session. Unset, only OpenAI's own does."""
 
 
 class PriceEntry(Section):
@@ -59,6 +65,10 @@ class PriceEntry(Section):
     """The same for the one-hour cache. Unset, as `cache_write`."""
 
 
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
 class Model(Section):
     provider: Text | None = None
     """A key of `providers`."""
@@ -70,6 +80,8 @@ class Model(Section):
     """Request fields that are set on every call, over the client's own."""
     price: PriceEntry | None = None
     """Unset, the list price from litellm. A model with no known price is an error."""
+    fallback: Annotated[tuple[ModelKey, ...], BeforeValidator(_listed)] = ()
+    """Keys of `models` that take a live session over, in this order, when this one's provider is down."""
 
     @model_validator(mode="after")
     def _one_route(self) -> Self:
@@ -77,7 +89,7 @@ class Model(Section):
             raise ValueError("give either `provider` or `litellm`")
         if self.litellm and self.name:
             raise ValueError("`litellm` already names the model. Remove `name`")
-        if taken := sorted({"model", "messages", "stream", "stream_options"} & set(self.params)):
+        if taken := sorted({"model", "messages", "input", "stream", "stream_options"} & set(self.params)):
             raise ValueError(f"`params` cannot set `{taken[0]}`. Remove it")
         return self
 
@@ -177,10 +189,6 @@ class Guard(Section):
     """A challenger that costs more than this many times what the champion does awaits approval."""
     max_latency_ratio: Amount | None = None
     """The same for latency."""
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
 
 
 class Agent(Section):

@@ -42,6 +42,10 @@ class Candidate:
     api_key_env: str | None = None
     timeout: float = 600
     params: dict[str, Any] = field(default_factory=dict)
+    retries: int = 2
+    responses: bool = True
+    cache_key: bool = False
+    fallback: tuple[str, ...] = ()
 
     @cached_property
     def identity(self) -> str:

@@ -9,10 +9,16 @@ from .refusal import Refusal
 
 Headers = Sequence[tuple[bytes, bytes]]
 MAX_BODY = 64 * 2**20
+_LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate")
+"""Headers that may come in several lines."""
 
 
 def headers_of(scope: Scope) -> dict[str, str]:
-    return {name.decode("latin-1"): _text(value) for name, value in scope["headers"]}
+    headers = {name.decode("latin-1"): _text(value) for name, value in scope["headers"]}
+    if len(headers) < len(scope["headers"]):
+        for name in headers.keys() & _LISTS:
+            headers[name] = ",".join(_text(value) for each, value in scope["headers"] if each == name.encode())
+    return headers
 
 
 def _text(value: bytes) -> str:
@@ -40,8 +46,3 @@ async def respond(send: Send, status: int, headers: Headers, body: bytes) -> Non
     length = (b"content-length", b"%d" % len(body))
     await send({"type": "http.response.start", "status": status, "headers": [*headers, length]})
     await send({"type": "http.response.body", "body": body})
-
-
-async def refuse(send: Send, refusal: Refusal, tags: Headers = ()) -> None:
-    headers = [(name.encode(), value.encode()) for name, value in refusal.headers.items()]
-    await respond(send, refusal.status, [(b"content-type", b"application/json"), *headers, *tags], refusal.body)

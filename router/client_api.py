@@ -51,7 +51,9 @@ def client_routes(gateway: Gateway) -> APIRouter:
     @routes.get("/v1/models")
     async def models(request: Request) -> dict[str, Any]:
         await check_reader(request)
-        return {"object": "list", "data": [_listing(name) for name in gateway.routing.names]}
+        names = list(gateway.routing.names)
+        paging = {"has_more": False, "first_id": names[0], "last_id": names[-1]}
+        return {"object": "list", "data": [*map(_listing, names)], **paging}
 
     @routes.get("/v1/models/{name:path}")
     async def model(request: Request, name: str) -> dict[str, Any]:
@@ -74,7 +76,9 @@ def client_routes(gateway: Gateway) -> APIRouter:
 
 
 def _listing(name: str) -> dict[str, Any]:
-    return {"id": name, "object": "model", "created": 0, "owned_by": "rolecast"}
+    """Has both vendors' fields."""
+    anthropic = {"type": "model", "display_name": name, "created_at": "1970-01-01T00:00:00Z"}
+    return {"id": name, "object": "model", "created": 0, "owned_by": "rolecast"} | anthropic
 
 
 async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from ..store.writer import TraceWriter
 from .access import Access
 from .metrics import RouterMetrics
 from .pinning import Pinner
+from .resilience import Breakers
 from .routing import Routing
 from .upstream import Upstream
 
@@ -38,6 +39,8 @@ class Gateway:
         self.writer = TraceWriter(database)
         self.routing = Routing(settings, load_plans(database))
         self.access = Access(settings)
+        self.breakers = Breakers()
+        self._random = random
         self._changing = threading.Lock()
 
     @property
@@ -45,7 +48,7 @@ class Gateway:
         return self.routing.settings
 
     async def start(self) -> None:
-        self.upstream = Upstream()
+        self.upstream = Upstream(self._random, self.metrics.retried)
 
     async def close(self) -> None:
         await self.upstream.close()
@@ -70,6 +73,7 @@ class Gateway:
 
     async def record(self, call: Call) -> None:
         self.metrics.called(call)
+        self.breakers.note(call)
         self.writer.add(call)
         if call.search_id is not None:
             # A trial's cost is read from the database as soon as its agent answers. If the database is down, that

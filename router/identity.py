@@ -1,16 +1,21 @@
 """Which session a request belongs to."""
 
+import re
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 from .refusal import Refusal
 
-_HEADERS = ("x-session-id", "x-claude-code-session-id", "session-id", "session_id")
+_HEADERS = ("x-session-id", "x-claude-code-session-id", "session-id", "session_id", "thread-id")
+_IN_BAGGAGE = re.compile(r"(?:^|,)[ \t]*session\.id[ \t]*=[ \t]*([^,;\s]+)")
 MAX_LENGTH = 256
 
 
 def session_of(from_path: str | None, headers: Mapping[str, str]) -> str | None:
     """Never guessed from the prompt: two users who ask the same thing are not one session."""
     session = from_path or next((headers[name] for name in _HEADERS if headers.get(name)), None)
+    if session is None and "baggage" in headers and (found := _IN_BAGGAGE.search(headers["baggage"])):
+        session = unquote(found[1])
     return None if session is None else checked_session(session)
 
 

@@ -24,6 +24,8 @@ class RouterMetrics:
         self._dollars = counter("cost_usd", "Dollars billed.", *_CALL)
         self._refused = counter("refused_requests", "Requests that the gateway itself refused.", "code")
         self._sessions = counter("sessions", "Live sessions pinned.", "agent", "reason")
+        self._retries = counter("retries", "Calls that were sent again.", "model")
+        self._fallbacks = counter("fallbacks", "Calls that left a failing model.", "agent", "role", "model")
         self._latency = histogram("request_duration_seconds", "Time to a good reply's end.", _CALL, _SECONDS)
         self._first_token = histogram("first_token_seconds", "Time to a stream's first event.", _CALL, _SECONDS)
         self._scores = histogram("scores", "Live scores as they arrive.", ("agent", "source"), _SCORES)
@@ -43,6 +45,12 @@ class RouterMetrics:
 
     def refused(self, code: str) -> None:
         self._refused.labels(code).inc()
+
+    def retried(self, model: str) -> None:
+        self._retries.labels(model).inc()
+
+    def fell_back(self, agent: str, role: str, model: str) -> None:
+        self._fallbacks.labels(agent, role, model).inc()
 
     def session_started(self, agent: str, reason: str) -> None:
         self._sessions.labels(agent, reason).inc()

@@ -4,11 +4,13 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
+from ..config.settings import Candidate
 from ..store.database import Database
 from ..store.errors import Unavailable
-from ..store.pins import Pin, PinStore
+from ..store.pins import Lineup, Pin, PinStore
 from .access import opens, wrong_trial_key
 from .lane import Lane
 from .metrics import RouterMetrics
@@ -52,6 +54,21 @@ class Pinner:
             return held
         self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now))
         return await asyncio.shield(self._settling[key])
+
+    async def fall_back(self, held: Held, role: str, candidate: Candidate) -> None:
+        """Keeps the session's role on this model. A call that runs beside this one may be moving another role."""
+        for _ in range(len(held.pin.lineup.candidates) + 1):
+            pin = held.pin
+            if pin.reason == "fallback" and pin.lineup.candidates[role].key == candidate.key:
+                return
+            lineup = Lineup(pin.lineup.candidates | {role: candidate})
+            move = partial(self._store.move, pin, lineup, "fallback", pin.plan_version, self._clock())
+            try:
+                held.pin = (
+                    await self._writes.run(move) if held.stored else replace(pin, lineup=lineup, reason="fallback")
+                )
+            except Unavailable:
+                held.pin, held.stored = replace(pin, lineup=lineup, reason="fallback"), False
 
     async def stored(self, agent: str, session: str) -> Pin | None:
         """Raises `Unavailable`."""

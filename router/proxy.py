@@ -2,28 +2,35 @@
 
 import asyncio
 import re
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..config.settings import arm_of
 from ..store.errors import Unavailable
 from ..store.pins import Pin
 from ..store.searches import begin_trial_call
 from .access import wrong_trial_key
-from .asgi import headers_of, read_body, refuse
-from .chat import ChatRequest
+from .asgi import headers_of, read_body, respond
+from .errand import Errand
 from .gateway import Gateway
-from .identity import session_of
+from .identity import checked_session, session_of
 from .pinning import Held
+from .protocols import PROTOCOLS
+from .protocols.base import Protocol
 from .refusal import Refusal, database_down
 from .relay import Relay
+from .response import refused
 from .routing import Routing
-from .tracing import Purpose, Tracer
+from .upstream import BETA_QUERY
 
-_ROUTE = re.compile(rb"(?:/s/(.+))?/v1/chat/completions/?")
-_HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
+_ENDPOINTS = {
+    path.encode(): (protocol, path == protocol.counting_path)
+    for protocol in PROTOCOLS
+    for path in (protocol.path, protocol.counting_path)
+    if path
+}
+_ROUTE = re.compile(rb"(?:/s/(.+))?/v1/(%s)/?" % b"|".join(_ENDPOINTS))
 
 
 class Proxy:
@@ -36,53 +43,37 @@ class Proxy:
         if route is None:
             await self._rest(scope, receive, send)
             return
+        protocol, counting = _ENDPOINTS[route[2]]
         try:
-            await self._chat(scope, receive, send, unquote(route[1]) if route[1] else None)
-        except Refusal as refusal:
+            await self._serve(scope, receive, send, protocol, counting, unquote(route[1]) if route[1] else None)
+        except (Refusal, Unavailable) as error:
+            refusal = error if isinstance(error, Refusal) else database_down()
             self._gateway.metrics.refused(refusal.code)
-            await refuse(send, refusal)
-        except Unavailable:
-            await refuse(send, database_down())
+            response = refused(protocol, refusal)
+            await respond(send, response.status, response.headers, response.body)
         except ClientDisconnect:
             pass
 
-    async def _chat(self, scope: Scope, receive: Receive, send: Send, from_path: str | None) -> None:
+    async def _serve(
+        self, scope: Scope, receive: Receive, send: Send, protocol: Protocol, counting: bool, from_path: str | None
+    ) -> None:
         gateway, headers = self._gateway, headers_of(scope)
         if scope["method"] != "POST":
             raise Refusal(405, "method_not_allowed", "This route takes POST.")
+        if b"beta=true" in scope["query_string"]:
+            headers[BETA_QUERY] = "true"
         trial_key = gateway.access.check_client(headers)
         session = session_of(from_path, headers)
         trial = await gateway.pinner.trial(gateway.routing, session, trial_key) if trial_key else None
-        request = ChatRequest.parse(await read_body(receive, headers))
+        request = protocol.parse(await read_body(receive, headers), counting)
+        if session is None and (session := protocol.session_in(request)) is not None:
+            checked_session(session)
         routing = gateway.routing
         agent, role = routing.resolve(request.model)
-        held = await self._pin(routing, agent, role, session, trial)
-
-        version = routing.settings.agents[agent].version
-        if held is None:
-            lineup, reason, purpose = routing.champion(agent), "champion", Purpose(agent, role, "live", version=version)
-        else:
-            pin = held.pin
-            kind = "live" if pin.search_id is None else "eval"
-            lineup, reason = pin.lineup, pin.reason
-            # A session that began under an earlier version may still be run by that version's code.
-            watched = kind == "live" and request.has_tools and pin.arm == arm_of(lineup.candidates, version)
-            purpose = Purpose(
-                agent, role, kind, session, pin.search_id, pin.judged, not held.stored, version if watched else None
-            )
-        candidate = lineup.candidates[role]
-        tracer = Tracer(purpose, candidate, routing.settings.price_of(candidate), request, gateway.clock)
-        if purpose.search_id is not None:
-            await self._admit(tracer)
-        tags = [
-            (b"x-rolecast-model", candidate.key.encode()),
-            (b"x-rolecast-combo", lineup.key.encode()),
-            (b"x-rolecast-reason", reason.encode()),
-            (b"x-rolecast-request-id", tracer.request_id.encode()),
-        ]
-        if session is not None:
-            tags.append((b"x-rolecast-session", quote(session, safe=_HEADER_SAFE).encode()))
-        await Relay(tracer, gateway.record, send, tags).run(gateway.upstream, headers, receive)
+        errand = Errand(gateway, routing, request, agent, role, await self._pin(routing, agent, role, session, trial))
+        if errand.tracer.purpose.search_id is not None and not counting:
+            await self._admit(errand)
+        await Relay(errand, send).run(headers, receive)
 
     async def _pin(
         self, routing: Routing, agent: str, role: str, session: str | None, trial: Pin | None
@@ -96,15 +87,15 @@ class Proxy:
             raise _trial_over()
         return held
 
-    async def _admit(self, tracer: Tracer) -> None:
+    async def _admit(self, errand: Errand) -> None:
         """Stops an agent that outlives its trial, or that runs on when its search's money is gone."""
-        purpose = tracer.purpose
+        purpose = errand.tracer.purpose
         ledger = await asyncio.to_thread(begin_trial_call, self._gateway.database, purpose.agent, purpose.session or "")
         if ledger is None:
             raise _trial_over()
         budget, spent = ledger
         if spent >= budget and spent > 0:
-            await self._gateway.record(tracer.finish(402, "over_budget"))
+            await errand.trace(402, "over_budget")
             raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")
 
 

@@ -74,7 +74,9 @@ class Routing:
         evicted = plan is not None and pin.plan_version < plan.evicted.get(pin.lineup.key, 0)
         kept = {name: candidate for name, candidate in pin.lineup.candidates.items() if name in agent.roles}
         removed = any(
-            candidate.key not in agent.roles[name] or not self._callable(candidate) for name, candidate in kept.items()
+            candidate.key not in (self.settings.models if pin.reason == "fallback" else agent.roles[name])
+            or not self._callable(candidate)
+            for name, candidate in kept.items()
         )
         if evicted or removed or now - pin.last_seen_at > agent.pin_ttl:
             return champion

@@ -9,7 +9,11 @@ from dataclasses import dataclass
 from ..config.prices import Price
 from ..config.settings import Candidate
 from ..store.calls import Call, Kind, Outcome
-from .chat import ChatReply, ChatRequest, tools_fingerprint, transcript
+from .billing import bill_for
+from .protocols.base import Request
+from .response import Response
+from .usage import estimated_usage
+from .wire import object_in
 
 CLIENT_GONE = 499
 _NOT_THE_REQUESTS_FAULT = (401, 402, 403, 404, 408, 409, 429)
@@ -22,8 +26,12 @@ _KEPT_FIRST, _KEPT_LAST = 4, 40
 def outcome_of(status: int, body: bytes) -> Outcome:
     if status < 300:
         return "ok"
-    theirs = status >= 500 or status in _NOT_THE_REQUESTS_FAULT or _ABOUT_THE_ACCOUNT.search(body[:2000])
+    theirs = status >= 500 or status in _NOT_THE_REQUESTS_FAULT or is_about_the_account(body)
     return "provider_error" if theirs else "refused"
+
+
+def is_about_the_account(body: bytes) -> bool:
+    return bool(_ABOUT_THE_ACCOUNT.search(body[:2000]))
 
 
 def clip(text: str, limit: int) -> str:
@@ -44,41 +52,47 @@ class Purpose:
     search_id: int | None = None
     keep_content: bool = False
     off_pin: bool = False
-    version: str | None = None
-    """The agent's version that the request's tools belong to. None where they are not watched."""
 
 
 class Tracer:
     """Follows one call, from just before it is sent."""
 
     def __init__(
-        self, purpose: Purpose, candidate: Candidate, price: Price, request: ChatRequest, clock: Callable[[], float]
+        self, purpose: Purpose, candidate: Candidate, price: Price, request: Request, clock: Callable[[], float]
     ) -> None:
         self.request_id = os.urandom(12).hex()
         self.purpose = purpose
         self.candidate = candidate
         self.request = request
-        self.reply = ChatReply(request)
+        self.reply = request.protocol.reply(request)
+        self.first_token_s: float | None = None
+        self.is_finished = False
+        self._metered = self.reply.metered
         self._price = price
         self._clock = clock
         self._started = clock()
-        self._first_token: float | None = None
 
     def saw_event(self) -> None:
-        if self._first_token is None:
-            self._first_token = max(0.0, self._clock() - self._started)
+        self.first_token_s = max(0.0, self._clock() - self._started)
 
-    def take_whole(self, status: int, body: bytes) -> tuple[int, Outcome]:
+    def take(self, response: Response) -> None:
+        """A translation may lose what the provider said of its usage, so that is read at the source."""
+        self._metered = response.metered or self._metered
+
+    def take_whole(self, response: Response) -> tuple[int, Outcome]:
         """Reads a reply that is not streamed. An error inside a 200 is traced as a 502."""
-        if status < 300:
-            self.reply.take_body(body)
-        status = 502 if self.reply.failed else status
-        return status, outcome_of(status, body)
+        if response.status < 300 and not self.request.counting:
+            self.reply.take_body(object_in(response.body))
+        status = 502 if self.reply.failed else response.status
+        return status, response.outcome or outcome_of(status, response.body)
 
     def finish(self, status: int, outcome: Outcome) -> Call:
-        purpose, reply = self.purpose, self.reply
-        billed = outcome in ("ok", "cut", "client_gone") or self._first_token is not None
-        usage = reply.usage or (reply.estimate() if billed else None)
+        purpose, reply, self.is_finished = self.purpose, self.reply, True
+        estimate = None
+        if outcome in ("ok", "cut", "client_gone") or self.first_token_s is not None:
+            characters = sum(map(len, reply.pieces)) + reply.metered.unseen_characters
+            estimate = estimated_usage(self.request.size, characters, len(reply.pieces))
+        bill = bill_for(self._metered, estimate, self._price)
         return Call(
             request_id=self.request_id,
             agent=purpose.agent,
@@ -90,24 +104,22 @@ class Tracer:
             candidate=self.candidate.identity,
             billed_model=self.candidate.name,
             served_model=reply.model,
-            protocol="chat",
+            protocol=self.request.protocol.name,
             streamed=self.request.stream,
             status=status,
             outcome=outcome,
-            usage=usage,
-            cost_nano=self._price.nanodollars(usage) if usage else 0,
-            estimated=billed and reply.usage is None,
+            usage=bill.usage if bill else None,
+            cost_nano=bill.cost_nano if bill else 0,
+            estimated=bill is not None and bill.estimated,
             started_at=self._started,
             latency_s=max(0.0, self._clock() - self._started),
-            first_token_s=self._first_token,
+            first_token_s=self.first_token_s,
             content=self._content() if purpose.keep_content else None,
             off_pin=purpose.off_pin,
-            tools=tools_fingerprint(self.request) if purpose.version is not None and outcome == "ok" else None,
-            version=purpose.version or "",
         )
 
     def _content(self) -> str:
-        messages = transcript(self.request)
+        messages = self.request.protocol.transcript(self.request)
         # Agents resend their history on every call, so the middle is already in the traces of earlier ones.
         del messages[_KEPT_FIRST:-_KEPT_LAST]
         kept = [(speaker[:40], clip(text, _KEPT_CHARACTERS)) for speaker, text in messages]

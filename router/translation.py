@@ -3,13 +3,14 @@
 import asyncio
 import json
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from functools import cache
 from typing import Any
 
 from ..config.settings import Candidate
+from .protocols.base import Request
 from .refusal import Refusal
-from .upstream import Response, relayed
+from .response import Response, Stream, refused, relayed
 from .wire import loads
 
 # litellm reads its own options from the same arguments as the request's fields, so a client's unknown field could
@@ -36,11 +37,13 @@ def load_litellm() -> Any:
     return litellm
 
 
-async def translated(candidate: Candidate, body: bytes, stream: bool) -> Response:
-    fields = loads(body)
+async def translated(
+    candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None
+) -> Response:
+    fields, stream = loads(request.body_for(candidate)), request.stream
     if unknown := sorted(fields.keys() - _FIELDS - candidate.params.keys()):
         message = f"`{unknown[0]}` cannot be translated for model '{candidate.key}'. Leave it out of the request."
-        raise Refusal(400, "untranslatable", message, unknown[0])
+        return refused(request.protocol, Refusal(400, "untranslatable", message, unknown[0]))
     if candidate.protocol == "anthropic":
         # With no key at all, litellm would send the environment's own to this address.
         key = candidate.api_key or "none"
@@ -55,7 +58,7 @@ async def translated(candidate: Candidate, body: bytes, stream: bool) -> Respons
         return _whole(refusal.status, refusal.body, relayed(retry))
     if not stream:
         return _whole(200, json.dumps(reply.model_dump()).encode(), [])
-    return Response(200, [(b"content-type", b"text/event-stream")], True, _events(reply), reply.aclose)
+    return Response(200, [(b"content-type", b"text/event-stream")], stream=Stream(_events(reply), reply.aclose))
 
 
 def _refusal(error: Exception) -> Refusal:
@@ -65,13 +68,7 @@ def _refusal(error: Exception) -> Refusal:
 
 
 def _whole(status: int, body: bytes, headers: list[tuple[bytes, bytes]]) -> Response:
-    async def chunks() -> AsyncIterator[bytes]:
-        yield body
-
-    async def close() -> None:
-        """litellm has read and released the reply."""
-
-    return Response(status, [(b"content-type", b"application/json"), *headers], False, chunks(), close)
+    return Response(status, [(b"content-type", b"application/json"), *headers], body)
 
 
 async def _events(reply: Any) -> AsyncIterator[bytes]:

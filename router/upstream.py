@@ -1,10 +1,11 @@
 """Sends one request to a candidate's provider."""
 
+import asyncio
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import lru_cache
+from random import Random
 from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -13,15 +14,18 @@ from weakref import WeakSet
 import aiohttp
 
 from ..config.settings import Candidate
+from .protocols.base import Request
 from .refusal import Refusal
+from .resilience import retry_wait
+from .response import Response, Stream, refused, relayed
 
 # Other headers stay here: they hold the client's keys and cookies, or choose whose account is billed.
-_FORWARDED = ("user-agent", "openai-beta", "anthropic-beta", "idempotency-key", "traceparent", "tracestate")
-_NOT_RELAYED = frozenset({
-    "connection", "keep-alive", "proxy-connection", "te", "trailer", "transfer-encoding", "upgrade",
-    "content-encoding", "content-length", "date", "server", "set-cookie", "alt-svc", "strict-transport-security",
-    "openai-organization", "openai-project", "anthropic-organization-id",
-})  # fmt: skip
+_FORWARDED = (
+    "user-agent", "openai-beta", "anthropic-beta", "anthropic-version", "idempotency-key", "traceparent", "tracestate",
+)  # fmt: skip
+BETA_QUERY = "?beta"
+"""In place of a header's name, which it cannot be: the client's address ended in `?beta=true`."""
+_ANTHROPIC_VERSION, _FIRST_WITH_BEARER = "2023-06-01", "2026-10-21"
 _STALE_CONNECTION_S = 0.5
 _STALE_RETRIES = 2
 
@@ -29,33 +33,8 @@ BROKEN = (aiohttp.ClientError, OSError, TimeoutError)
 """What reading a reply's chunks may raise."""
 
 
-@dataclass(slots=True)
-class Response:
-    status: int
-    headers: list[tuple[bytes, bytes]]
-    is_stream: bool
-    chunks: AsyncIterator[bytes]
-    close: Callable[[], Awaitable[None]]
-
-    async def read(self) -> bytes:
-        return b"".join([chunk async for chunk in self.chunks])
-
-
-def relayed(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
-    """A provider's reply headers, less those that describe its connection or its account."""
-    lowered = [(name.lower(), value) for name, value in headers]
-    named = {part.strip().lower() for name, value in lowered if name == b"connection" for part in value.split(b",")}
-    return [
-        (name, value)
-        for name, value in lowered
-        if name.decode("latin-1") not in _NOT_RELAYED
-        and name not in named
-        and not name.startswith((b"access-control-", b"x-rolecast-"))
-    ]
-
-
 def unreachable(candidate: Candidate, error: BaseException) -> Refusal:
-    if isinstance(error, TimeoutError):
+    if isinstance(error, TimeoutError) and not isinstance(error, aiohttp.ConnectionTimeoutError):
         return Refusal(504, "provider_timeout", f"The provider of model '{candidate.key}' did not answer in time.")
     cause = getattr(error, "strerror", None) or type(error).__name__
     return Refusal(502, "provider_unreachable", f"The provider of model '{candidate.key}' failed to answer: {cause}.")
@@ -89,45 +68,80 @@ class _Connector(aiohttp.TCPConnector):
 class Upstream:
     """Create and close it inside the event loop that uses it."""
 
-    def __init__(self) -> None:
+    def __init__(self, random: Random | None = None, retried: Callable[[str], None] | None = None) -> None:
+        """`retried` is told the model's key whenever a call is sent again."""
+        self._random = random or Random()
+        self._retried = retried
         # No shared limit on connections: a provider that hangs must not starve the others.
         self._http = aiohttp.ClientSession(connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
 
     async def close(self) -> None:
         await self._http.close()
 
-    async def send(self, candidate: Candidate, body: bytes, stream: bool, client: Mapping[str, str]) -> Response:
-        """Sends a Chat Completions body. Returns when the reply's headers have come; raises `Refusal` if none do."""
-        if candidate.protocol != "openai":
-            from .translation import translated
+    async def send(
+        self, candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None = None
+    ) -> Response:
+        """Returns with a whole reply, or with the start of a stream. Every failure is a reply, too."""
+        retries = 0
+        while True:
+            if request.protocol.is_spoken_by(candidate):
+                response = await self._passed_through(candidate, request, client, cache_key)
+            else:
+                from .translation import translated
 
-            return await translated(candidate, body, stream)
-        headers = {name: client[name] for name in _FORWARDED if name in client}
-        headers |= {"content-type": "application/json", "accept-encoding": "gzip"}
-        if key := candidate.api_key:
-            headers["authorization"] = f"Bearer {key}"
+                response = await translated(candidate, request, client, cache_key)
+            if response.status < 300 or retries >= candidate.retries:
+                return response
+            if (wait := retry_wait(response, retries, self._random.random())) is None:
+                return response
+            retries += 1
+            await asyncio.sleep(wait)
+            if self._retried:
+                self._retried(candidate.key)
+
+    async def _passed_through(
+        self, candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None
+    ) -> Response:
+        protocol = request.protocol
+        path = protocol.counting_path if request.counting else protocol.path
+        url = f"{candidate.base_url}/{path}"
+        if candidate.protocol == "anthropic":
+            url = f"{candidate.base_url}/v1/{path}{'?beta=true' if BETA_QUERY in client else ''}"
         try:
-            response = await self._post(candidate, body, headers)
+            reply = await self._post(
+                candidate, url, request.body_for(candidate, cache_key), _headers(candidate, client)
+            )
         except BROKEN as error:
-            raise unreachable(candidate, error) from None
+            # A provider that hangs up on a request which it has read may have done the work.
+            unsent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
+            return refused(protocol, unreachable(candidate, error), "unreachable", final=not unsent)
 
         async def close() -> None:
-            response.release()  # Closes the connection, unless the reply was read to its end.
+            reply.release()  # Closes the connection, unless the reply was read to its end.
 
-        if 300 <= response.status < 400:
-            await close()
-            message = f"The provider of model '{candidate.key}' answered with a redirect. Correct its base_url."
-            raise Refusal(502, "provider_unreachable", message)
-        is_stream = stream and response.status == 200 and response.content_type != "application/json"
-        return Response(response.status, relayed(response.raw_headers), is_stream, response.content.iter_any(), close)
+        if request.stream and reply.status == 200 and reply.content_type != "application/json":
+            return Response(200, relayed(reply.raw_headers), stream=Stream(reply.content.iter_any(), close))
+        try:
+            if 300 <= reply.status < 400:
+                message = f"The provider of model '{candidate.key}' answered with a redirect. Correct its base_url."
+                return refused(protocol, Refusal(502, "provider_unreachable", message), "unreachable", final=True)
+            return Response(reply.status, relayed(reply.raw_headers), await reply.read())
+        except BROKEN as error:
+            was_answering = reply.status < 300
+            outcome = "cut" if was_answering else "unreachable"
+            return refused(protocol, unreachable(candidate, error), outcome, final=was_answering)
+        finally:
+            reply.release()
 
-    async def _post(self, candidate: Candidate, body: bytes, headers: dict[str, str]) -> aiohttp.ClientResponse:
+    async def _post(
+        self, candidate: Candidate, url: str, body: bytes, headers: dict[str, str]
+    ) -> aiohttp.ClientResponse:
         retries = _STALE_RETRIES
         while True:
             started = time.monotonic()
             try:
                 return await self._http.post(
-                    f"{candidate.base_url}/chat/completions",
+                    url,
                     data=body,
                     headers=headers,
                     allow_redirects=False,
@@ -140,3 +154,17 @@ class Upstream:
                 retries -= 1
                 if retries < 0 or not _reused.get() or time.monotonic() - started > _STALE_CONNECTION_S:
                     raise
+
+
+def _headers(candidate: Candidate, client: Mapping[str, str]) -> dict[str, str]:
+    headers = {name: client[name] for name in _FORWARDED if name in client}
+    headers |= {"content-type": "application/json", "accept-encoding": "gzip"}
+    takes_bearer = True
+    if candidate.protocol == "anthropic":
+        takes_bearer = headers.setdefault("anthropic-version", _ANTHROPIC_VERSION) >= _FIRST_WITH_BEARER
+    if key := candidate.api_key:
+        if takes_bearer:
+            headers["authorization"] = f"Bearer {key}"
+        if candidate.protocol == "anthropic":
+            headers["x-api-key"] = key
+    return headers

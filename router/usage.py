@@ -1,8 +1,25 @@
 """Each protocol's usage object, read into token counts that do not overlap."""
 
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from ..config.prices import Usage
+
+ProtocolName = Literal["chat", "messages", "responses"]
+
+
+@dataclass(slots=True)
+class Metered:
+    """What a provider has said so far that bears on a call's bill."""
+
+    protocol: ProtocolName
+    """The one that `usage` is written in."""
+    usage: dict[str, Any] | None = None
+    is_final: bool = False
+    details: dict[str, Any] = field(default_factory=dict)
+    """`service_tier`, `stop_reason`, `stop_details`, and a response's `output_types`."""
+    unseen_characters: int = 0
+    """Of streamed reasoning, which is billed but is no part of the reply's text."""
 
 
 def chat_usage(usage: Any) -> Usage | None:

@@ -79,13 +79,17 @@ class PinStore:
             return self._read(connection, pin.agent, pin.session) or pin
 
     def move(self, old: Pin, lineup: Lineup, reason: str, plan_version: int, now: float) -> Pin:
-        """Moves a session once, however many processes try. It then leaves the statistics."""
+        """Moves a session once, however many processes try. It then leaves the statistics.
+
+        One that falls back stays in them, as an error of the combo that it was assigned.
+        """
+        counted = sessions.c.counted if reason == "fallback" else False
         self._save_lineup(lineup)
         with self._database.write() as connection:
             connection.execute(
                 update(sessions)
                 .where(is_session(old.agent, old.session), sessions.c.moves == old.moves)
-                .values(combo=lineup.key, lineup=lineup.id, reason=reason, moves=old.moves + 1, counted=False)
+                .values(combo=lineup.key, lineup=lineup.id, reason=reason, moves=old.moves + 1, counted=counted)
                 .values(plan_version=plan_version, pinned_at=now, last_seen_at=now)
             )
             return self._read(connection, old.agent, old.session) or old
@@ -128,6 +132,7 @@ def _row(pin: Pin) -> dict[str, Any]:
     return {name: getattr(pin, name) for name in _SAME_NAME} | {
         "combo": pin.lineup.key,
         "assigned_combo": pin.lineup.key,
+        "assigned_reason": pin.reason,
         "lineup": pin.lineup.id,
         "created_at": pin.pinned_at,
         "judge_state": "due" if pin.judged else None,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, select, update
+from sqlalchemy import ColumnElement, Row, case, func, select, update
 
 from ..config.prices import NANO
 from ..config.settings import Combo
@@ -32,6 +32,8 @@ class ComboTotals:
     score: float | None
     cost_usd: float
     latency_s: float
+    errors: int
+    """Sessions that had a failed call, or fell back."""
     feedback: Scores
     judge: Scores
 
@@ -48,19 +50,21 @@ def session_row(database: Database, agent: str, session: str, source: str | None
 
 
 def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTotals]:
-    scores = [each(score) for score in _BOTH for each in (func.count, func.avg)]
+    c, stayed = sessions.c, sessions.c.reason != "fallback"
+    scores = [each(case((stayed, score))) for score in _BOTH for each in (func.count, func.avg)]
+    means = [func.coalesce(func.avg(case((stayed, amount))), 0) for amount in (c.cost_nano, c.latency_s)]
     query = (
-        select(sessions.c.combo, func.count(), func.avg(sessions.c.cost_nano), func.avg(sessions.c.latency_s), *scores)
-        .where(sessions.c.agent == agent, sessions.c.counted)
-        .group_by(sessions.c.combo)
+        select(c.assigned_combo, func.count(), func.count(case(((c.errors > 0) | ~stayed, 1))), *means, *scores)
+        .where(c.agent == agent, c.counted)
+        .group_by(c.assigned_combo)
     )
     with database.read() as connection:
         rows: Sequence[Any] = connection.execute(query).all()
     totals = []
-    for combo, count, cost, latency, *sums in rows:
+    for combo, count, errors, cost, latency, *sums in rows:
         feedback, judge = Scores(*sums[:2]), Scores(*sums[2:])
         counting = judge if source == "judge" else feedback
-        figures = (count, counting.scored, counting.score, float(cost) / NANO, latency)
+        figures = (count, counting.scored, counting.score, float(cost) / NANO, latency, errors)
         totals.append(ComboTotals(json.loads(combo), *figures, feedback, judge))
     return totals
 

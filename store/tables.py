@@ -39,7 +39,7 @@ class Sessions(Base, table=True):
 
     __table_args__ = (
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
-        Index("ix_sessions_assigned", "agent", "reason", "created_at", "serial"),
+        Index("ix_sessions_assigned", "agent", "assigned_reason", "created_at", "serial"),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state", "serial"),
     )
@@ -53,7 +53,8 @@ class Sessions(Base, table=True):
     reason: str
     moves: int
     assigned_combo: str
-    """The combo of the first call. `combo`, `lineup` and `reason` change when the session has to move."""
+    assigned_reason: str
+    """As at the first call. `combo`, `lineup` and `reason` change when the session has to move."""
     arm: str
     segment: str | None
     plan_version: int

@@ -35,6 +35,12 @@ class Session(NamedTuple):
     feedback: float | None
     judge: float | None
     awaits_judge: bool | None
+    fell_back: bool = False
+    """It is an error of its arm. Its score, cost and latency are of no one combo."""
+
+    @property
+    def has_errors(self) -> bool:
+        return self.errors > 0 or self.fell_back
 
 
 class Arrival(NamedTuple):
@@ -85,7 +91,7 @@ _COST = cast(_c.cost_nano + _c.repricing_nano, Double) / NANO
 _SESSION = (
     _c.created_at, _c.serial, _c.arm, _c.last_seen_at, _c.ended_at, _c.calls, _c.errors, _c.failed,
     _COST.label("cost_usd"), _c.latency_s, _c.feedback_score.label("feedback"), _c.judge_score.label("judge"),
-    (_c.judge_state == "due").label("awaits_judge"),
+    (_c.judge_state == "due").label("awaits_judge"), (_c.reason == "fallback").label("fell_back"),
 )  # fmt: skip
 
 
@@ -120,7 +126,7 @@ class StoredTraffic:
         return [*map(Arrival._make, self._rows(query.where(_c.agent == self._agent).limit(limit)))]
 
     def spent_usd(self, reason: str, since: float) -> float:
-        query = select(func.sum(_c.cost_nano)).where(_c.agent == self._agent, _c.reason == reason)
+        query = select(func.sum(_c.cost_nano)).where(_c.agent == self._agent, _c.assigned_reason == reason)
         return float(self._rows(query.where(_c.created_at >= since))[0][0] or 0) / NANO
 
     def tallies(self, reading: Reading) -> list[Tally]:
@@ -159,7 +165,7 @@ class StoredTraffic:
         w = self._window(
             reason, reading.since, WINDOWS[reason], _c.arm, _c.combo, era.label("era"), due.label("due"),
             end.label("ends_at"), _c.calls, _c.failed, _COST.label("cost"), _c.latency_s,
-            (_c.feedback_score if reading.source == "feedback" else _c.judge_score).label("score"),
+            (_c.feedback_score if reading.source == "feedback" else _c.judge_score).label("score"), _c.reason,
         ).subquery().c  # fmt: skip
 
         def sums(value: ColumnElement[Any]) -> list[ColumnElement[Any]]:
@@ -169,13 +175,13 @@ class StoredTraffic:
         query = (
             select(*groups, func.count(), *sums(w.cost), *sums(w.latency_s), func.count(w.score), *sums(w.score))
             .add_columns(func.count(case((and_(w.failed, w.score.is_(None)), 1))))
-            .where(w.calls > 0, w.score.is_not(None) | (w.ends_at <= reading.now))
+            .where(w.calls > 0, w.reason != "fallback", w.score.is_not(None) | (w.ends_at <= reading.now))
             .group_by(*groups)
         )
         return [*map(Tally._make, self._rows(query))]
 
     def _of(self, reason: str, *columns: Any) -> _Query:
-        return select(*columns).where(_c.agent == self._agent, _c.reason == reason, _c.counted)
+        return select(*columns).where(_c.agent == self._agent, _c.assigned_reason == reason, _c.counted)
 
     def _window(self, reason: str, since: float, limit: int, *columns: Any) -> _Query:
         return self._of(reason, *columns).where(_c.created_at >= since).order_by(_c.created_at.desc()).limit(limit)

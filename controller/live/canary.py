@@ -14,7 +14,7 @@ def canary_of(turn: Turn, challenge: Challenge, traffic: Traffic) -> Canary:
 
     def served(reason: str, arm: str, since: float) -> list[Served]:
         return [
-            Served(reader.score(session), session.errors > 0, session.cost_usd, session.latency_s)
+            Served(reader.score(session), session.has_errors, session.cost_usd, session.latency_s)
             for session in traffic.latest(reason, since, limit)
             if session.arm == arm and session.calls
         ]

@@ -63,14 +63,18 @@ def _take(turn: Turn, challenge: Challenge, duel: Duel, traffic: Traffic) -> boo
 
 
 def _add_usage(side: Side, session: Session, weights: ObjectiveEntry) -> None:
+    side.errors.add(session.has_errors)
+    if session.fell_back:
+        return
     for_cost, for_latency = weights.cost_weight or 0.0, weights.latency_weight or 0.0
     side.penalty.add(for_cost * session.cost_usd + for_latency * session.latency_s)
     side.cost_usd.add(session.cost_usd)
     side.latency_s.add(session.latency_s)
-    side.errors.add(session.errors > 0)
 
 
 def _add_score(side: Side, session: Session, score: float | None, duel: Duel) -> None:
+    if session.fell_back:
+        return
     side.sessions += 1
     if not session.failed:
         duel.scored.add(score is not None)

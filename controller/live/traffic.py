@@ -41,10 +41,12 @@ class Reader:
 
     def is_due(self, session: Session) -> bool:
         """Whether its score has had its time to come."""
-        waits = self._by_judge and session.awaits_judge
+        waits = self._by_judge and session.awaits_judge and not session.fell_back
         return self._end(session) + (_JUDGE_PATIENCE_S if waits else self._pace.wait_s) <= self._now
 
     def score(self, session: Session) -> float | None:
+        if session.fell_back:
+            return None
         given = session.judge if self._by_judge else session.feedback
         if given is None and self.missing_score is not None and self.is_due(session):
             return 0.0 if session.failed else self.missing_score

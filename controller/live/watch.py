@@ -46,8 +46,8 @@ def watch_champion(turn: Turn, traffic: Traffic) -> None:
     done, watch.usage_cursor = reader.follow(sessions, watch.usage_cursor, is_done)
     for session in done:
         if session.arm == watch.arm and session.calls:
-            _add(turn, "errors", session.errors > 0, session)
-            if not session.errors:  # A failure is cheap and quick, and their end would look like a rise.
+            _add(turn, "errors", session.has_errors, session)
+            if not session.has_errors:  # A failure is cheap and quick, and their end would look like a rise.
                 _add(turn, "cost", session.cost_usd, session)
                 _add(turn, "latency", session.latency_s, session)
     sessions = traffic.assigned("champion", watch.score_cursor)

@@ -7,7 +7,8 @@ from aiohttp import web
 from rolecast.config.load import load
 from rolecast.controller.sightings import note_sightings
 from rolecast.controller.state import State, Turn
-from rolecast.router.chat import ChatRequest, tools_fingerprint
+from rolecast.router.protocols import CHAT
+from rolecast.router.tools import tools_fingerprint
 from rolecast.store.calls import Call
 from rolecast.store.schema import open_database
 from rolecast.store.sightings import Lookout, Sighting, load_sightings, model_scope, tools_scope
@@ -22,7 +23,7 @@ def tool(name):
 
 
 def fingerprint(tools, **style):
-    return tools_fingerprint(ChatRequest.parse(json.dumps({"model": "m", "messages": [], **tools}, **style).encode()))
+    return tools_fingerprint(CHAT.parse(json.dumps({"model": "m", "messages": [], **tools}, **style).encode()))
 
 
 def test_only_what_the_tools_say_changes_their_fingerprint():

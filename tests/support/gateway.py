@@ -28,8 +28,9 @@ def wait_for(condition, seconds=60):
 def config_for(provider, **agent):
     research = {"roles": {"planner": ["large", "small"], "solver": ["large", "small"]}, "interval": "200ms"}
     research["explore"] = 0
+    mock = {"protocol": "openai", "base_url": f"{provider.url}/v1", "api_key_env": "MOCK_KEY", "retries": 0}
     return {
-        "providers": {"mock": {"protocol": "openai", "base_url": f"{provider.url}/v1", "api_key_env": "MOCK_KEY"}},
+        "providers": {"mock": mock},
         "models": {
             "large": {"provider": "mock", "price": {"input": 3, "output": 15, "cache_read": 0.3, "cache_write": 3.75}},
             "small": {"provider": "mock", "price": {"input": 0.3, "output": 1.5}},

@@ -97,6 +97,7 @@ def upgrade() -> None:
         sa.Column("reason", sa.String(), nullable=False),
         sa.Column("moves", sa.Integer(), nullable=False),
         sa.Column("assigned_combo", sa.String(), nullable=False),
+        sa.Column("assigned_reason", sa.String(), nullable=False),
         sa.Column("arm", sa.String(), nullable=False),
         sa.Column("segment", sa.String(), nullable=True),
         sa.Column("plan_version", sa.Integer(), nullable=False),
@@ -126,7 +127,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("serial"),
         sa.UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
     )
-    op.create_index("ix_sessions_assigned", "sessions", ["agent", "reason", "created_at", "serial"], unique=False)
+    op.create_index(
+        "ix_sessions_assigned", "sessions", ["agent", "assigned_reason", "created_at", "serial"], unique=False
+    )
     op.create_index("ix_sessions_feedback", "sessions", ["agent", "feedback_at"], unique=False)
     op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state", "serial"], unique=False)
     op.create_table(

@@ -1,0 +1,121 @@
+"""One client call on its way to an answer: to its pinned model, and in an outage to that model's fallbacks."""
+
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from ..config.settings import Candidate, digest
+from ..store.calls import Outcome
+from ..store.pins import Lineup
+from .asgi import Headers
+from .gateway import Gateway
+from .pinning import Held
+from .protocols.base import Request
+from .response import Response
+from .routing import Routing
+from .tools import tools_fingerprint
+from .tracing import Purpose, Tracer
+
+_HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
+
+
+class Errand:
+    def __init__(
+        self, gateway: Gateway, routing: Routing, request: Request, agent: str, role: str, held: Held | None
+    ) -> None:
+        self._gateway = gateway
+        self._settings = routing.settings
+        self._request = request
+        self._held = held
+        if held is None:
+            self._lineup, self._reason, self._purpose = (
+                routing.champion(agent),
+                "champion",
+                Purpose(agent, role, "live"),
+            )
+        else:
+            pin = held.pin
+            self._lineup, self._reason = pin.lineup, pin.reason
+            kind = "live" if pin.search_id is None else "eval"
+            self._purpose = Purpose(agent, role, kind, pin.session, pin.search_id, pin.judged, not held.stored)
+        self.tracer = self._tracer_for(self._lineup.candidates[role])
+        """Of the call that is under way."""
+
+    @property
+    def tags(self) -> Headers:
+        tags = [
+            (b"x-rolecast-model", self.tracer.candidate.key.encode()),
+            (b"x-rolecast-combo", self._lineup.key.encode()),
+            (b"x-rolecast-reason", self._reason.encode()),
+            (b"x-rolecast-request-id", self.tracer.request_id.encode()),
+        ]
+        if self._purpose.session is not None:
+            tags.append((b"x-rolecast-session", quote(self._purpose.session, safe=_HEADER_SAFE).encode()))
+        return tags
+
+    async def trace(self, status: int, outcome: Outcome) -> None:
+        """Once for each model that is tried. Counting tokens is free, and is no part of a session's work."""
+        tracer = self.tracer
+        if not tracer.is_finished and not self._request.counting:
+            call = tracer.finish(status, outcome)
+            if outcome == "ok" and (tools := tools_fingerprint(self._request)) and self._is_of_this_version():
+                call.tools, call.version = tools, self._settings.agents[call.agent].version
+            await self._gateway.record(call)
+
+    async def send(self, headers: Mapping[str, str]) -> Response:
+        """A reply that is not streamed has been traced. If no model answers, it is the pinned one's failure."""
+        pinned, response = self.tracer.candidate, None
+        fallbacks = self._fallbacks(pinned)
+        if not fallbacks or self._gateway.breakers.admits(pinned.identity, self._gateway.clock()):
+            response = await self._call(headers)
+            if response.outcome in (None, "ok", "refused") or not fallbacks:
+                return response
+        own = self.tracer
+        for fallback in fallbacks:
+            if self._gateway.breakers.admits(fallback.identity, self._gateway.clock()):
+                self.tracer = self._tracer_for(fallback)
+                if (answer := await self._call(headers)).outcome in (None, "ok"):
+                    try:
+                        await self._stay_with(fallback)
+                    except BaseException:
+                        if answer.stream:
+                            await answer.stream.close()
+                        raise
+                    return answer
+        self.tracer = own if response else self._tracer_for(pinned)
+        return response or await self._call(headers)
+
+    async def _call(self, headers: Mapping[str, str]) -> Response:
+        tracer, purpose = self.tracer, self._purpose
+        wants_key = tracer.candidate.cache_key and purpose.session is not None and not self._request.counting
+        cache_key = digest(purpose.agent, purpose.session, purpose.role) if wants_key else None
+        response = await self._gateway.upstream.send(tracer.candidate, self._request, headers, cache_key)
+        tracer.take(response)
+        if response.stream is None:
+            status, response.outcome = tracer.take_whole(response)
+            await self.trace(status, response.outcome)
+        return response
+
+    def _fallbacks(self, pinned: Candidate) -> list[Candidate]:
+        """A trial is there to measure its own combo."""
+        today = self._settings.models.get(pinned.key)
+        if today is None or not today.fallback or self._purpose.kind != "live" or self._request.counting:
+            return []
+        return [self._settings.models[key] for key in today.fallback]
+
+    async def _stay_with(self, fallback: Candidate) -> None:
+        role, failed = self._purpose.role, self._lineup.candidates[self._purpose.role]
+        self._lineup, self._reason = Lineup(self._lineup.candidates | {role: fallback}), "fallback"
+        self._gateway.metrics.fell_back(self._purpose.agent, role, failed.key)
+        if self._held:
+            await self._gateway.pinner.fall_back(self._held, role, fallback)
+
+    def _tracer_for(self, candidate: Candidate) -> Tracer:
+        return Tracer(self._purpose, candidate, self._settings.price_of(candidate), self._request, self._gateway.clock)
+
+    def _is_of_this_version(self) -> bool:
+        """A session that began under an earlier version may still be run by that version's code."""
+        if self._held is None:
+            return True
+        return self._purpose.kind == "live" and self._held.pin.arm == self._settings.arm(
+            self._purpose.agent, self._lineup.combo
+        )
