@@ -65,7 +65,8 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await self.gateway.start()
-        if any(model.protocol != "openai" for model in self.gateway.settings.models.values()):
+        protocols = {model.protocol for model in self.gateway.settings.models.values()}
+        if "litellm" in protocols or len(protocols) > 1:  # Else it is loaded if a client speaks another protocol.
             await asyncio.to_thread(load_litellm)
         await super().startup([self._socket])
         log.info("rolecast is serving %s at %s/v1", ", ".join(self.gateway.settings.agents), self.url)

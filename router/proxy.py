@@ -69,7 +69,7 @@ class Proxy:
         if session is None and (session := protocol.session_in(request)) is not None:
             checked_session(session)
         routing = gateway.routing
-        agent, role = routing.resolve(request.model)
+        agent, role = routing.resolve(_named_role(headers) or request.model)
         errand = Errand(gateway, routing, request, agent, role, await self._pin(routing, agent, role, session, trial))
         if errand.tracer.purpose.search_id is not None and not counting:
             await self._admit(errand)
@@ -97,6 +97,14 @@ class Proxy:
         if spent >= budget and spent > 0:
             await errand.trace(402, "over_budget")
             raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")
+
+
+def _named_role(headers: dict[str, str]) -> str | None:
+    """`rolecast.client` names the role in headers, as a framework's model name is often fixed."""
+    if not (role := headers.get("x-rolecast-role")):
+        return None
+    agent = headers.get("x-rolecast-agent")
+    return unquote(f"{agent}/{role}" if agent else role)
 
 
 def _trial_over() -> Refusal:
