@@ -3,6 +3,7 @@
 import asyncio
 import json
 
+import aiohttp
 import anthropic
 import openai
 import pytest
@@ -236,3 +237,39 @@ def test_a_signed_thinking_block_returns_to_its_model_after_a_promotion_and_a_re
 
     assert [sent.body["model"] for sent in upstream.received] == ["claude-sonnet", "claude-sonnet", "haiku"]
     assert upstream.received[1].body["messages"][1]["content"] == [THINKING]
+
+
+def test_an_image_reaches_a_text_only_model_whose_refusal_leaves_the_pin(gateway, upstream):
+    async def answer(request, body):
+        return web.json_response({"error": {"message": "no images"}}, status=400)
+
+    upstream.answer = answer
+    content = [{"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}]
+    reply = gateway.call("image", messages=[{"role": "user", "content": content}])
+
+    assert (reply.status_code, upstream.received[0].body["messages"][0]["content"]) == (400, content)
+    assert gateway.session("image")["reason"] == "champion"
+
+
+def test_abandoned_and_refused_streams_leave_nothing_open(gateway, upstream):
+    async def answer(request, body):
+        if body["max_tokens"] == 429:
+            return web.json_response({}, status=429)
+        await (await open_stream(request)).write(frame(message_events()[0]))
+        await asyncio.sleep(60)
+
+    async def abandon(http, max_tokens):
+        body = ASK | {"stream": True, "max_tokens": max_tokens}
+        async with http.post(f"{gateway.url}/v1/messages", json=body) as reply:
+            await reply.content.readany()
+            return reply.status
+
+    async def crowd():
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
+            return await asyncio.gather(*(abandon(http, number) for number in (200, 429) * 300))
+
+    upstream.answer = answer
+    assert asyncio.run(crowd()) == [200, 429] * 300
+    wait_for(lambda: upstream.in_flight == 0, 5)
+    upstream.answer = speak
+    assert claude(gateway).messages.create(**ASK).content[0].text == "hello"
