@@ -3,14 +3,12 @@
 import json
 import threading
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
-from functools import wraps
-from importlib import import_module
 from typing import Any
 
+from ...client.patching import carrying, patch_clients
 from .meter import Meter
 
 _meters: ContextVar[list[Meter] | None] = ContextVar("rolecast_meters", default=None)
@@ -36,7 +34,8 @@ def capturing() -> Iterator[None]:
     with _installing:
         _users += 1
         if _users == 1:
-            _install()
+            patch_clients(_patches, "send", _metered_send, _metered_async_send)
+            _patches.enter_context(carrying(_meters))
     try:
         yield
     finally:
@@ -44,50 +43,6 @@ def capturing() -> Iterator[None]:
             _users -= 1
             if _users == 0:
                 _patches.close()
-
-
-def _install() -> None:
-    def patch(owner: type, name: str, wrapper: Callable[[Any], Any]) -> None:
-        original = getattr(owner, name)
-        setattr(owner, name, wraps(original)(wrapper(original)))
-        _patches.callback(setattr, owner, name, original)
-
-    for name in ("httpx", "httpx2"):
-        with suppress(ImportError):
-            library = import_module(name)
-            patch(library.Client, "send", _metered_send)
-            patch(library.AsyncClient, "send", _metered_async_send)
-    # Tasks inherit context variables, but threads do not.
-    patch(threading.Thread, "start", _start_in_trial)
-    patch(ThreadPoolExecutor, "submit", _submit_in_trial)
-
-
-def _in_trial(function: Callable[..., Any]) -> Callable[..., Any]:
-    meters = _meters.get()
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        with metering(meters):
-            return function(*args, **kwargs)
-
-    return call
-
-
-def _start_in_trial(start: Any) -> Any:
-    def patched(thread: threading.Thread) -> None:
-        if _meters.get() is not None:
-            thread.run = _in_trial(thread.run)
-        start(thread)
-
-    return patched
-
-
-def _submit_in_trial(submit: Any) -> Any:
-    def patched(pool: ThreadPoolExecutor, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        work = _in_trial(function)
-        with metering(None):  # A pool's thread outlives the trial that happened to start it.
-            return submit(pool, work, *args, **kwargs)
-
-    return patched
 
 
 def _metered_send(send: Any) -> Any:
