@@ -1,0 +1,26 @@
+"""Imports litellm, set up so that it fetches nothing and shows what providers send."""
+
+import os
+from functools import cache
+from typing import Any
+
+from .tap import new_client, tapped
+
+
+@cache
+def load_litellm() -> Any:
+    """Takes seconds and 200 MB, so it runs on a thread and only where a model needs it."""
+    # Without these, the import reads .env and downloads a price table.
+    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
+    import litellm
+    from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
+
+    litellm.suppress_debug_info = True
+    # litellm's `client` argument takes another type for each provider. All of them get their HTTP client from here.
+    handler: Any = AsyncHTTPHandler
+    create = handler.create_client
+    handler.create_client = lambda *args, **kwargs: tapped(create(*args, **kwargs))
+    litellm.aclient_session = new_client()
+    return litellm

@@ -1,0 +1,40 @@
+"""What the readers of all three protocols' requests share."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..protocols.base import Json
+
+
+class Untranslatable(Exception):
+    def __init__(self, name: str, fix: str = "Leave it out of the request.") -> None:
+        super().__init__(name)
+        self.name = name
+        self.fix = fix
+
+
+def known(value: Json, names: Collection[str], where: str = "") -> Json:
+    """The fields that are set. One that is not in `names` is refused."""
+    given = {name: field for name, field in value.items() if field is not None}
+    for name, field in given.items():
+        if name not in names and field not in ([], {}):
+            raise Untranslatable(f"{where}.{name}" if where else name)
+    return {name: field for name, field in given.items() if name in names}
+
+
+def picked(value: Json, *names: str, **renamed: str) -> Json:
+    """`renamed` goes from the new name to the old."""
+    sources = {name: name for name in names} | renamed
+    return {name: value[source] for name, source in sources.items() if value.get(source) is not None}
+
+
+def text_part(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def as_parts(content: Any) -> list[Json]:
+    return [text_part(content)] if isinstance(content, str) else content or []
+
+
+def tool_call(call_id: str, name: str, arguments: str) -> Json:
+    return {"id": call_id, "type": "function", "function": {"name": name, "arguments": arguments}}

@@ -1,0 +1,79 @@
+"""Watches a call's HTTP exchange. litellm makes up usage and endings, and rewrites errors, so they are read here."""
+
+from collections.abc import AsyncIterator
+from contextvars import ContextVar
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+
+import httpx
+
+from .meter import Meter
+
+_KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key", "x-amz-security-token")
+
+
+class Tap:
+    def __init__(self, streamed: bool) -> None:
+        self.meter = Meter()
+        self.streamed = streamed
+        self.sent = False
+        self.keys: set[str] = set()
+        self.response: httpx.Response | None = None
+        self.fault: Exception | None = None
+        """What broke the reading of the reply."""
+
+    async def close(self) -> None:
+        if self.response is not None:
+            await self.response.aclose()
+
+
+current_tap: ContextVar[Tap | None] = ContextVar("current_tap", default=None)
+
+
+class _Watched(httpx.AsyncByteStream):
+    def __init__(self, stream: Any, tap: Tap) -> None:
+        self._stream = stream
+        self._tap = tap
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            async for chunk in self._stream:
+                self._tap.meter.feed(chunk)
+                yield chunk
+        except Exception as error:
+            self._tap.fault = error
+            raise
+        self._tap.meter.end()
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
+async def _on_request(request: httpx.Request) -> None:
+    if tap := current_tap.get():
+        tap.sent, tap.response = True, None
+        request.headers["accept-encoding"] = "identity"  # The meter reads the bytes before httpx decodes them.
+        keys = [request.headers.get(name, "").removeprefix("Bearer ") for name in _KEY_HEADERS]
+        tap.keys.update(keys, [request.url.params.get("key", "")])
+
+
+async def _on_response(response: httpx.Response) -> None:
+    if tap := current_tap.get():
+        tap.response = response
+        if 300 <= response.status_code < 400:  # Following it would take the key to another address.
+            raise httpx.TooManyRedirects("The provider answered with a redirect.")
+        tap.meter.begin(response.headers, tap.streamed and response.is_success)
+        response.stream = _Watched(response.stream, tap)
+
+
+def tapped(client: httpx.AsyncClient) -> httpx.AsyncClient:
+    if _on_request not in client.event_hooks["request"]:
+        client.event_hooks["request"].append(_on_request)
+        client.event_hooks["response"].append(_on_response)
+    return client
+
+
+def new_client() -> httpx.AsyncClient:
+    no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+    limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
+    return tapped(httpx.AsyncClient(limits=limits, cookies=no_cookies))
