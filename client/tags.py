@@ -1,6 +1,7 @@
 """What one session adds to a call, and what it learns from the reply. No I/O."""
 
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from .addresses import DEFAULT, Address, Target, handed_session, named_gateway, names_role_of
 
@@ -55,7 +56,7 @@ class Tags:
         return target.session is not None or (not self.named and names_role_of(self.agent, body))
 
     def headers(self, target: Target, role: str | None, sent: Mapping[str, str]) -> dict[str, str]:
-        tags = {"x-rolecast-agent": self.agent} | ({"x-rolecast-role": role} if role else {})
+        tags = {"x-rolecast-agent": quote(self.agent)} | ({"x-rolecast-role": quote(role)} if role else {})
         has_session = target.session or ("x-session-id" in sent and _has_trial_key(sent, _KEY_HEADERS))
         return tags if has_session else tags | {"x-session-id": self.session}
 
