@@ -68,6 +68,10 @@ def _show(view: dict[str, Any], events: list[dict[str, Any]]) -> None:
         both = judge["agreement"]
         agrees = f"; agrees with feedback in {both['same_side']:.0%} of {both['sessions']}" if both["sessions"] else ""
         print(f"  judge       ${judge['spent_today_usd']:.4f} of ${judge['daily_budget_usd']:g} today{agrees}")
+    if view["cache_hit_rate"] is not None:
+        saved = view["cache_saved_usd"]
+        effect = f"saved ${saved:.4f}" if saved >= 0 else f"its writes cost ${-saved:.4f} more than it saved"
+        print(f"  cache       {view['cache_hit_rate']:.1%} of live prompt tokens read from it; {effect}")
     print(f"  outlook     {view['outlook']['summary']}", end="\n\n")
     if view["combos"]:
         figures = (Column(title, justify="right") for title in ("sessions", "scored", "score", "$/session", "latency"))

@@ -22,7 +22,10 @@ _FIELDS = {
     "cache_read": "cache_read_input_token_cost",
     "cache_write": "cache_creation_input_token_cost",
     "cache_write_1h": "cache_creation_input_token_cost_above_1hr",
+    "cache_write_12h": "cache_creation_input_token_cost_above_12hr",
 }
+_SERVICE_TIERS = ("flex", "priority", "ultrafast")
+_SURCHARGES = ("fast", "us", "eu")
 
 
 @cache
@@ -78,6 +81,7 @@ def _usable(entry: msgspec.Raw) -> Price | None:
 
 
 def _price(entry: dict[str, Any]) -> Price | None:
+    service_tiers: tuple[tuple[str, int, Rates], ...] = ()
     if entry.get("tiered_pricing"):
         levels = sorted(
             ((int(tier["range"][0]), _rates(tier)) for tier in entry["tiered_pricing"] if "range" in tier),
@@ -85,13 +89,42 @@ def _price(entry: dict[str, Any]) -> Price | None:
         )
     else:
         matches = (re.fullmatch(r"input_cost_per_token(_above_(\d+)k_tokens)", field) for field in entry)
-        above = sorted((int(match[2]) * 1000, match[1]) for match in matches if match)
-        levels = [(0, _rates(entry)), *((threshold, _rates(entry, suffix)) for threshold, suffix in above)]
+        suffixes = [(0, ""), *sorted((int(match[2]) * 1000, match[1]) for match in matches if match)]
+        levels = [(threshold, _rates(entry, suffix)) for threshold, suffix in suffixes]
+        service_tiers = tuple(
+            (name, threshold, rates)
+            for name in _SERVICE_TIERS
+            for threshold, suffix in suffixes
+            if (rates := _service_rates(entry, suffix, name))
+        )
     tiers = [(threshold, rates) for threshold, rates in levels if rates is not None]
     # The table also writes 0 for "not known", so a free model has to say so in the config.
     if not tiers or not (tiers[0][1].input or tiers[0][1].output):
         return None
-    return Price(tiers[0][1], tuple(tiers[1:]))
+    return Price(tiers[0][1], tuple(tiers[1:]), service_tiers, _surcharges(entry), _web_search(entry))
+
+
+def _service_rates(entry: dict[str, Any], suffix: str, name: str) -> Rates | None:
+    """None unless the service tier has a price for all that the standard one has."""
+    own = {field: entry.get(f"{field}{suffix}_{name}") for field in _FIELDS.values() if field in entry}
+    return _rates(own) if all(_is_amount(value, below=1) for value in own.values()) else None
+
+
+def _surcharges(entry: dict[str, Any]) -> tuple[tuple[str, Decimal], ...]:
+    given = entry.get("provider_specific_entry")
+    factors = {name: given.get(name, 0) for name in _SURCHARGES} if isinstance(given, dict) else {}
+    return tuple((name, Decimal(factor)) for name, factor in factors.items() if factor and _is_amount(factor, 100))
+
+
+def _web_search(entry: dict[str, Any]) -> Decimal | None:
+    """None where it depends on the search's size, which a reply does not tell."""
+    by_size = entry.get("search_context_cost_per_query")
+    fees = list(by_size.values()) if isinstance(by_size, dict) else []
+    return Decimal(fees[0]) if fees and all(fee == fees[0] and _is_amount(fee, below=1) for fee in fees) else None
+
+
+def _is_amount(value: Any, below: int) -> bool:
+    return type(value) in (int, Decimal) and 0 <= value < below
 
 
 def _rates(entry: dict[str, Any], suffix: str = "") -> Rates | None:
@@ -99,6 +132,6 @@ def _rates(entry: dict[str, Any], suffix: str = "") -> Rates | None:
     if per_token["input"] is None or per_token["output"] is None:
         return None
     given = {rate: value for rate, value in per_token.items() if value is not None}
-    if not all(type(value) in (int, Decimal) and 0 <= value < 1 for value in given.values()):
+    if not all(_is_amount(value, below=1) for value in given.values()):
         raise ValueError("not a price per token")
     return Rates.of(**{rate: Decimal(value) * 10**6 for rate, value in given.items()})

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from decimal import Decimal
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -72,6 +73,7 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
         models,
         file.agents,
         lines,
+        downloaded,
     )
 
 
@@ -83,8 +85,10 @@ def _without_webhook(problem: Problem) -> Problem:
 
 
 def _price(key: str, model: Model, downloaded: PriceTable | None) -> Price | None:
-    if model.price:
-        return Price(Rates.of(**model.price.model_dump()))
+    if given := model.price:
+        base = Rates.of(**given.model_dump(exclude={"above", "web_search"}))
+        tiers = tuple((tokens, Rates.of(**given.above[tokens].model_dump())) for tokens in sorted(given.above))
+        return Price(base, tiers, web_search=None if given.web_search is None else Decimal(str(given.web_search)))
     if model.litellm and "/" in model.litellm:
         vendor, name = model.litellm.split("/", 1)
         return list_price(vendor, name, downloaded)

@@ -1,10 +1,15 @@
 """Token counts, and what they cost."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
 
 NANO = 10**9
 """Money is stored and summed as whole billionths of a dollar."""
+_ATTO = 10**18
+"""A call is added up in these much smaller whole units, and rounded once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +22,38 @@ class Usage:
     cache_write_tokens: int = 0
     cache_write_1h_tokens: int = 0
     reasoning_tokens: int = 0
+    cache_write_12h_tokens: int = 0
+    parts: "tuple[Part, ...] | None" = None
+    """What is billed, where that is not simply these counts at the model's standard rates. Empty for a free call."""
 
     @property
     def prompt_tokens(self) -> int:
-        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens + self.cache_write_1h_tokens
+        written = self.cache_write_tokens + self.cache_write_1h_tokens + self.cache_write_12h_tokens
+        return self.input_tokens + self.cache_read_tokens + written
+
+    def uncached(self) -> "Usage":
+        """The same call with no prompt cache."""
+        parts = self.parts and tuple(replace(part, usage=part.usage.uncached()) for part in self.parts)
+        return Usage(self.prompt_tokens, self.output_tokens, parts=parts)
+
+
+COUNTS = tuple(name for name in Usage.__slots__ if name != "parts")
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """Tokens that one model bills on one set of terms."""
+
+    usage: Usage
+    model: str | None = None
+    """The provider's name for it, where it is not the model that was called."""
+    service_tier: str | None = None
+    surcharges: tuple[str, ...] = ()
+    """A speed or a region other than the standard one."""
+    web_searches: int = 0
+
+
+@dataclass(frozen=True)
 class Rates:
     """Dollars per million tokens."""
 
@@ -32,6 +62,7 @@ class Rates:
     cache_read: Decimal
     cache_write: Decimal
     cache_write_1h: Decimal
+    cache_write_12h: Decimal
 
     @classmethod
     def of(
@@ -41,11 +72,42 @@ class Rates:
         cache_read: float | Decimal | None = None,
         cache_write: float | Decimal | None = None,
         cache_write_1h: float | Decimal | None = None,
+        cache_write_12h: float | Decimal | None = None,
     ) -> "Rates":
         read = input if cache_read is None else cache_read
         write = input if cache_write is None else cache_write
-        write_1h = write if cache_write_1h is None else cache_write_1h
-        return cls(*(Decimal(str(rate)) for rate in (input, output, read, write, write_1h)))
+        longer = (write if rate is None else rate for rate in (cache_write_1h, cache_write_12h))
+        return cls(*(Decimal(str(rate)) for rate in (input, output, read, write, *longer)))
+
+    def attodollars(self, usage: Usage) -> tuple[int, int]:
+        """What the counts cost, and what they would with no prompt cache."""
+        input, output, read, write, write_1h, write_12h = self._per_token
+        answer = usage.output_tokens * output
+        prompt = (
+            usage.input_tokens * input
+            + usage.cache_read_tokens * read
+            + usage.cache_write_tokens * write
+            + usage.cache_write_1h_tokens * write_1h
+            + usage.cache_write_12h_tokens * write_12h
+        )
+        return prompt + answer, usage.prompt_tokens * input + answer
+
+    @cached_property
+    def _per_token(self) -> tuple[int, ...]:
+        rates = (self.input, self.output, self.cache_read, self.cache_write, self.cache_write_1h, self.cache_write_12h)
+        return tuple(round(rate * (_ATTO // 10**6)) for rate in rates)
+
+
+class Cost(NamedTuple):
+    nano: int
+    saved_nano: int
+    """By the prompt cache. Negative where writing to it cost more than reading from it saved."""
+    is_exact: bool
+    """Everything in it had a price."""
+
+
+FindPrice = Callable[[str], "Price | None"]
+"""Gives the price of a model that took part in a call, by the provider's name for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +115,48 @@ class Price:
     base: Rates
     tiers: tuple[tuple[int, Rates], ...] = ()
     """In rising order: a call whose prompt is longer than the threshold is billed whole at these rates."""
+    service_tiers: tuple[tuple[str, int, Rates], ...] = ()
+    """A service tier's name, and its rates in place of those of a threshold, which is 0 for `base`."""
+    surcharges: tuple[tuple[str, Decimal], ...] = ()
+    """What a speed or a region multiplies all rates by."""
+    web_search: Decimal | None = None
+    """Dollars for one."""
 
-    def nanodollars(self, usage: Usage) -> int:
-        rates = self.base
-        for threshold, higher in self.tiers:
-            if usage.prompt_tokens > threshold:
-                rates = higher
-        per_million = (
-            usage.input_tokens * rates.input
-            + usage.output_tokens * rates.output
-            + usage.cache_read_tokens * rates.cache_read
-            + usage.cache_write_tokens * rates.cache_write
-            + usage.cache_write_1h_tokens * rates.cache_write_1h
-        )
-        return round(per_million * 1000)
+    def nanodollars(self, usage: Usage, others: FindPrice | None = None) -> int:
+        return self.cost(usage, others).nano
+
+    def cost(self, usage: Usage, others: FindPrice | None = None) -> Cost:
+        """A part whose model has no known price is billed at this one."""
+        if usage.parts is None:
+            (billed, uncached), is_exact = self._level(usage)[1].attodollars(usage), True
+        else:
+            billed, uncached, is_exact = 0, 0, True
+            for part in usage.parts:
+                price = self if part.model is None else others and others(part.model)
+                with_cache, without, is_priced = (price or self)._of_part(part)
+                billed, uncached = billed + with_cache, uncached + without
+                is_exact = is_exact and is_priced and price is not None
+        nano = (billed + NANO // 2) // NANO
+        return Cost(nano, (uncached + NANO // 2) // NANO - nano, is_exact)
+
+    def _level(self, usage: Usage) -> tuple[int, Rates]:
+        level = 0, self.base
+        for tier in self.tiers:
+            if usage.prompt_tokens > tier[0]:
+                level = tier
+        return level
+
+    def _of_part(self, part: Part) -> tuple[int, int, bool]:
+        threshold, standard = self._level(part.usage)
+        served = {(name, above): rates for name, above, rates in self.service_tiers}
+        rates = served.get((part.service_tier, threshold)) if part.service_tier else standard
+        billed, uncached = (rates or standard).attodollars(part.usage)
+        factors = [factor for name, factor in self.surcharges if name in part.surcharges]
+        for times, over in (factor.as_integer_ratio() for factor in factors):
+            billed, uncached = billed * times // over, uncached * times // over
+        fees = round(part.web_searches * (self.web_search or 0) * _ATTO)
+        has_fee = self.web_search is not None or not part.web_searches
+        return billed + fees, uncached + fees, rates is not None and len(factors) == len(part.surcharges) and has_fee
 
 
 def dollars(amount: float) -> str:

@@ -63,10 +63,28 @@ class PriceEntry(Section):
     """Dollars per million tokens written to the prompt cache. Unset, as `input`."""
     cache_write_1h: Amount | None = None
     """The same for the one-hour cache. Unset, as `cache_write`."""
+    cache_write_12h: Amount | None = None
+    """The same for the twelve-hour cache. Unset, as `cache_write`."""
+
+
+class ModelPrice(PriceEntry):
+    above: dict[Annotated[Count, Field(gt=0)], PriceEntry] = {}
+    """Long-context rates, each under a number of tokens. A call with a longer prompt is billed whole at them."""
+    web_search: Amount | None = None
+    """Dollars for one web search that the provider runs. Unset, the cost of a call with one is an estimate."""
 
 
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
+
+
+class Supports(Section):
+    tools: bool | None = None
+    """Whether it can call tools."""
+    images: bool | None = None
+    """Whether it can read images."""
+    context: Count | None = None
+    """The most tokens that a prompt may have."""
 
 
 class Model(Section):
@@ -78,10 +96,12 @@ class Model(Section):
     """Instead of `provider` and `name`: a litellm model string, such as `gemini/gemini-2.5-flash`."""
     params: dict[str, JsonValue] = {}
     """Request fields that are set on every call, over the client's own."""
-    price: PriceEntry | None = None
+    price: ModelPrice | None = None
     """Unset, the list price from litellm. A model with no known price is an error."""
     fallback: Annotated[tuple[ModelKey, ...], BeforeValidator(_listed)] = ()
     """Keys of `models` that take a live session over, in this order, when this one's provider is down."""
+    supports: Supports = Supports()
+    """What the model can do, where litellm's table is silent or wrong."""
 
     @model_validator(mode="after")
     def _one_route(self) -> Self:
@@ -191,11 +211,22 @@ class Guard(Section):
     """The same for latency."""
 
 
+class Needs(Section):
+    tools: bool = False
+    """Whether the role is given tools."""
+    images: bool = False
+    """Whether it is shown images."""
+    context: Count | None = None
+    """The tokens of its largest prompt."""
+
+
 class Agent(Section):
     roles: Annotated[
         dict[Name, Annotated[tuple[ModelKey, ...], Field(min_length=1), BeforeValidator(_listed)]], Field(min_length=1)
     ]
     """Each role's candidates, as keys of `models`."""
+    needs: dict[Name, Needs] = {}
+    """By role. A candidate or fallback that is known to lack one of these is an error."""
     champion: dict[str, ModelKey] | None = None
     """The first champion, and the successor of one whose model is removed. Unset, each role's first candidate."""
     version: Text = ""

@@ -9,7 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from .prices import Price
+import msgspec
+
+from .list_prices import PriceTable, list_price
+from .prices import Price, Usage
 from .schema import Agent, Alerts, Auth, Prices, Provider
 
 Combo = dict[str, str]
@@ -81,6 +84,7 @@ class Settings:
     agents: dict[str, Agent]
     lines: dict[tuple[str, ...], int]
     """Where each key stands in the file, for later errors."""
+    downloaded: PriceTable | None = field(default=None, repr=False)
 
     @property
     def folder(self) -> Path:
@@ -109,3 +113,21 @@ class Settings:
         current = self.models.get(candidate.key)
         same = current is not None and (current.provider, current.name) == (candidate.provider, candidate.name)
         return current.price if current and same else candidate.price
+
+    def price_beside(self, candidate: Candidate, name: str) -> Price | None:
+        """The price of a model that takes part in a candidate's call, such as an advisor, by the provider's name."""
+        named = [model for model in self.models.values() if name in (model.name, model.name.partition("/")[2])]
+        if named:
+            return min(named, key=lambda model: model.provider != candidate.provider).price
+        return list_price(candidate.provider, name, self.downloaded)
+
+    def nanodollars(self, model: str, usage: Usage) -> int:
+        """What a call to one of `models` costs today."""
+        candidate = self.models[model]
+        return candidate.price.nanodollars(usage, lambda name: self.price_beside(candidate, name))
+
+    @cached_property
+    def prices_digest(self) -> str:
+        """Changes with any configured or downloaded price."""
+        configured = {key: (model.name, model.price) for key, model in self.models.items()}
+        return hashlib.sha256(msgspec.json.encode((configured, self.downloaded), order="sorted")).hexdigest()[:24]

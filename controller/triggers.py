@@ -14,10 +14,12 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
     """`eval_set` is the fingerprint of the agent's items and scorer."""
     agent, state = turn.agent, turn.state
     models = {key: turn.settings.models[key] for keys in agent.roles.values() for key in keys}
+    # Any model can be billed inside a candidate's call, as an advisor. No model's key has a space.
+    others = {"all models": {"digest": turn.settings.prices_digest}}
     before, state.seen = state.seen, Seen(
         roles=dict(agent.roles),
         identities={key: model.identity for key, model in models.items()},
-        prices={key: _rates(model.price) for key, model in models.items()},
+        prices={key: _rates(model.price) for key, model in models.items()} | others,
         version=agent.version,
         objective=agent.objective.terms(),
         eval_set=eval_set,
@@ -59,7 +61,11 @@ def _update_live(turn: Turn, before: Seen, after: Seen) -> None:
 
 def _rates(price: Price) -> dict[str, Any]:
     rates: dict[str, Any] = {name: float(rate) for name, rate in asdict(price.base).items()}
-    return rates | {f"above_{threshold}": _rates(Price(higher)) for threshold, higher in price.tiers}
+    rates |= {f"above_{threshold}": _rates(Price(higher)) for threshold, higher in price.tiers}
+    for name, threshold, served in price.service_tiers:
+        rates[f"{name}_above_{threshold}" if threshold else name] = _rates(Price(served))
+    rates |= {f"{name}_factor": float(factor) for name, factor in price.surcharges}
+    return rates if price.web_search is None else rates | {"web_search": float(price.web_search)}
 
 
 def _note_models(turn: Turn, before: Seen, after: Seen) -> None:
@@ -78,7 +84,7 @@ def _note_models(turn: Turn, before: Seen, after: Seen) -> None:
                 f"${new['input']:g} in, ${new['output']:g} out, per million tokens."
             )
             if (old["input"], old["output"]) == (new["input"], new["output"]):
-                message = f"The cache or long-context prices of {model} changed."
+                message = f"The cache, long-context or other special prices of {model} changed."
             turn.note("price_changed", message, model=model, old=old, new=new)
 
 

@@ -9,12 +9,12 @@ import msgspec
 
 from ..config.prices import NANO
 from ..config.settings import Settings
-from ..store.calls import Call, calls_of
+from ..store.calls import Call, calls_of, spent_on
 from ..store.database import Database
 from ..store.plans import Event
 from ..store.searches import find_search, total_spend
 from ..store.sessions import session_row, totals_by_combo
-from ..store.spend import spent_since
+from ..store.spend import Spent, spent_in_all, spent_since
 from ..store.traffic import StoredTraffic
 from ..store.trials import count_trials
 from .agreement import judge_view
@@ -49,6 +49,7 @@ def agent_view(database: Database, settings: Settings, name: str, now: float) ->
         "problem": state.problem,
         "eval_spent_usd": total_spend(database, name) / NANO,
         "eval_spent_this_month_usd": spent_since(database, name, "eval", month_of(now)[0]) / NANO,
+        **_cache_view(spent_in_all(database, name, "live")),
         "regressions": [kind for kind in KINDS if kind in state.regressions],
         "rolled_back": [json.loads(key) for key in state.barred if key.startswith("{")],
         "score_source": source,
@@ -84,6 +85,7 @@ def session_view(database: Database, settings: Settings, name: str, session: str
     row = session_row(database, name, session, settings.agents[name].objective.source)
     if row is None:
         return None
+    calls = calls_of(database, name, session)
     judge = {"state": row.judge_state, "score": row.judge_score, "reason": row.judge_reason}
     return {
         "session": session,
@@ -98,8 +100,10 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         "feedback": row.feedback_score,
         "judge": judge if row.judge_state else None,
         "cost_usd": row.cost_nano / NANO,
+        "estimated": any(call.estimated for call in calls),
+        **_cache_view(Spent.total(map(spent_on, calls))),
         "latency_s": row.latency_s,
-        "calls": [_call_view(call) for call in calls_of(database, name, session)],
+        "calls": [_call_view(call) for call in calls],
     }
 
 
@@ -115,9 +119,15 @@ def _call_view(call: Call) -> dict[str, Any]:
         "usage": asdict(call.usage) if call.usage else None,
         "cost_usd": call.cost_nano / NANO,
         "estimated": call.estimated,
+        **_cache_view(spent_on(call)),
         "latency_s": call.latency_s,
         "first_token_s": call.first_token_s,
     }
+
+
+def _cache_view(spent: Spent) -> dict[str, Any]:
+    hit_rate = spent.cache_read_tokens / spent.prompt_tokens if spent.prompt_tokens else None
+    return {"cache_hit_rate": hit_rate, "cache_saved_usd": spent.saved_nano / NANO}
 
 
 def event_view(event: Event) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """One client call on its way to an answer: to its pinned model, and in an outage to that model's fallbacks."""
 
 from collections.abc import Mapping
+from functools import partial
 from urllib.parse import quote
 
 from ..config.settings import Candidate, digest
@@ -110,7 +111,8 @@ class Errand:
             await self._gateway.pinner.fall_back(self._held, role, fallback)
 
     def _tracer_for(self, candidate: Candidate) -> Tracer:
-        return Tracer(self._purpose, candidate, self._settings.price_of(candidate), self._request, self._gateway.clock)
+        price, others = self._settings.price_of(candidate), partial(self._settings.price_beside, candidate)
+        return Tracer(self._purpose, candidate, price, self._request, self._gateway.clock, others)
 
     def _is_of_this_version(self) -> bool:
         """A session that began under an earlier version may still be run by that version's code."""

@@ -8,7 +8,7 @@ from ..store.calls import Call
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160, 320)
 _SCORES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 _CALL = ("agent", "role", "model", "kind")
-_TOKEN_TYPES = ("input", "output", "cache_read", "cache_write", "cache_write_1h")
+_TOKEN_TYPES = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
 
 
 class RouterMetrics:
@@ -20,8 +20,10 @@ class RouterMetrics:
             return Histogram(name, help, labels, namespace="rolecast", registry=registry, buckets=buckets)
 
         self._requests = counter("requests", "Calls sent to a provider.", *_CALL, "outcome")
-        self._tokens = counter("tokens", "Tokens billed.", *_CALL, "type")
+        self._tokens = counter("tokens", "Tokens used.", *_CALL, "type")
         self._dollars = counter("cost_usd", "Dollars billed.", *_CALL)
+        # What the cache saved can fall, which a counter cannot. It is this less the dollars billed.
+        self._uncached = counter("uncached_cost_usd", "Dollars that calls would have cost with no cache.", *_CALL)
         self._refused = counter("refused_requests", "Requests that the gateway itself refused.", "code")
         self._sessions = counter("sessions", "Live sessions pinned.", "agent", "reason")
         self._retries = counter("retries", "Calls that were sent again.", "model")
@@ -39,6 +41,7 @@ class RouterMetrics:
             self._first_token.labels(*labels).observe(call.first_token_s)
         if call.usage:
             self._dollars.labels(*labels).inc(call.cost_nano / NANO)
+            self._uncached.labels(*labels).inc((call.cost_nano + call.saved_nano) / NANO)
             for kind in _TOKEN_TYPES:
                 if count := getattr(call.usage, f"{kind}_tokens"):
                     self._tokens.labels(*labels, kind).inc(count)

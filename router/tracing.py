@@ -5,11 +5,13 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from ..config.prices import Price
+from ..config.list_prices import list_price
+from ..config.prices import Cost, FindPrice, Price, Usage
 from ..config.settings import Candidate
 from ..store.calls import Call, Kind, Outcome
-from .billing import bill_for
+from .billing import billed_usage
 from .protocols.base import Request
 from .response import Response
 from .usage import estimated_usage
@@ -21,6 +23,8 @@ _ABOUT_THE_ACCOUNT = re.compile(rb"(?i)credit balance|billing_\w|usage limits|in
 """Some providers answer 400 when the account is out of money."""
 _KEPT_CHARACTERS = 8000
 _KEPT_FIRST, _KEPT_LAST = 4, 40
+_LIST_PRICE = partial(list_price, None)
+_NOTHING = Cost(0, 0, is_exact=True)
 
 
 def outcome_of(status: int, body: bytes) -> Outcome:
@@ -58,7 +62,13 @@ class Tracer:
     """Follows one call, from just before it is sent."""
 
     def __init__(
-        self, purpose: Purpose, candidate: Candidate, price: Price, request: Request, clock: Callable[[], float]
+        self,
+        purpose: Purpose,
+        candidate: Candidate,
+        price: Price,
+        request: Request,
+        clock: Callable[[], float],
+        others: FindPrice = _LIST_PRICE,
     ) -> None:
         self.request_id = os.urandom(12).hex()
         self.purpose = purpose
@@ -69,6 +79,7 @@ class Tracer:
         self.is_finished = False
         self._metered = self.reply.metered
         self._price = price
+        self._others = others
         self._clock = clock
         self._started = clock()
 
@@ -88,11 +99,10 @@ class Tracer:
 
     def finish(self, status: int, outcome: Outcome) -> Call:
         purpose, reply, self.is_finished = self.purpose, self.reply, True
-        estimate = None
-        if outcome in ("ok", "cut", "client_gone") or self.first_token_s is not None:
-            characters = sum(map(len, reply.pieces)) + reply.metered.unseen_characters
-            estimate = estimated_usage(self.request.size, characters, len(reply.pieces))
-        bill = bill_for(self._metered, estimate, self._price)
+        usage, is_certain = billed_usage(self._metered, self.candidate.name, lambda: self._guess(outcome))
+        cost = self._price.cost(usage, self._others) if usage else _NOTHING
+        if usage and self._metered.protocol == "chat" and "web_search_options" in self.request.fields:
+            is_certain = False  # A chat reply does not count its searches.
         return Call(
             request_id=self.request_id,
             agent=purpose.agent,
@@ -108,15 +118,23 @@ class Tracer:
             streamed=self.request.stream,
             status=status,
             outcome=outcome,
-            usage=bill.usage if bill else None,
-            cost_nano=bill.cost_nano if bill else 0,
-            estimated=bill is not None and bill.estimated,
+            usage=usage,
+            cost_nano=cost.nano,
+            saved_nano=cost.saved_nano,
+            estimated=not (is_certain and cost.is_exact),
             started_at=self._started,
             latency_s=max(0.0, self._clock() - self._started),
             first_token_s=self.first_token_s,
             content=self._content() if purpose.keep_content else None,
             off_pin=purpose.off_pin,
         )
+
+    def _guess(self, outcome: Outcome) -> Usage | None:
+        if outcome not in ("ok", "cut", "client_gone") and self.first_token_s is None:
+            return None
+        pieces = self.reply.pieces
+        unseen = max(self.reply.metered.unseen_characters, self._metered.unseen_characters)
+        return estimated_usage(self.request.size, sum(map(len, pieces)) + unseen, len(pieces))
 
     def _content(self) -> str:
         messages = self.request.protocol.transcript(self.request)

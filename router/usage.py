@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ..config.prices import Usage
 
 ProtocolName = Literal["chat", "messages", "responses"]
+_NUMBERS = (int, float)
 
 
 @dataclass(slots=True)
@@ -17,7 +18,8 @@ class Metered:
     usage: dict[str, Any] | None = None
     is_final: bool = False
     details: dict[str, Any] = field(default_factory=dict)
-    """`service_tier`, `stop_reason`, `stop_details`, and a response's `output_types`."""
+    """`service_tier`, `stop_reason`, `stop_details`, a message's `fallback_triggers`, and a response's
+    `output_types` and `web_searches`."""
     unseen_characters: int = 0
     """Of streamed reasoning, which is billed but is no part of the reply's text."""
 
@@ -32,44 +34,52 @@ def responses_usage(usage: Any) -> Usage | None:
 
 def messages_usage(usage: Any) -> Usage | None:
     """Anthropic's input count leaves out what was read from or written to the cache."""
-    if not _has(usage, "input_tokens"):
+    if not has_count(usage, "input_tokens"):
         return None
-    written = _count(usage, "cache_creation_input_tokens")
-    written_1h = min(written, _count(usage, "cache_creation", "ephemeral_1h_input_tokens"))
-    read = _count(usage, "cache_read_input_tokens")
-    return Usage(_count(usage, "input_tokens"), _count(usage, "output_tokens"), read, written - written_1h, written_1h)
+    written = count(usage, "cache_creation_input_tokens")
+    written_1h = written and min(written, count(usage.get("cache_creation"), "ephemeral_1h_input_tokens"))
+    read = count(usage, "cache_read_input_tokens")
+    thinking = count(usage.get("output_tokens_details"), "thinking_tokens")
+    given, taken = count(usage, "input_tokens"), count(usage, "output_tokens")
+    return Usage(given, taken, read, written - written_1h, written_1h, thinking)
 
 
 def gemini_usage(usage: Any) -> Usage | None:
     """Gemini's output count leaves out the thinking."""
-    if not _has(usage, "promptTokenCount"):
+    if not has_count(usage, "promptTokenCount"):
         return None
-    prompt, thinking = _count(usage, "promptTokenCount"), _count(usage, "thoughtsTokenCount")
-    read = min(prompt, _count(usage, "cachedContentTokenCount"))
-    return Usage(prompt - read, _count(usage, "candidatesTokenCount") + thinking, read, reasoning_tokens=thinking)
+    prompt, thinking = count(usage, "promptTokenCount"), count(usage, "thoughtsTokenCount")
+    read = min(prompt, count(usage, "cachedContentTokenCount"))
+    return Usage(prompt - read, count(usage, "candidatesTokenCount") + thinking, read, reasoning_tokens=thinking)
 
 
 def _openai(usage: Any, given: str, taken: str) -> Usage | None:
     """OpenAI's input count includes the cache, and its output count the reasoning."""
-    if not _has(usage, given):
+    if not has_count(usage, given):
         return None
-    prompt, details = _count(usage, given), usage.get(f"{given}_details")
-    read = min(prompt, _count(details, "cached_tokens"))
+    prompt, output, details = int(usage[given]), count(usage, taken), usage.get(f"{given}_details")
+    reasoning = count(usage.get(f"{taken}_details"), "reasoning_tokens")
+    if reasoning and usage.get("total_tokens") == prompt + output + reasoning:
+        output += reasoning  # Some other servers count it apart.
+    if not isinstance(details, dict):
+        return Usage(prompt, output, 0, 0, 0, reasoning)
+    read = min(prompt, count(details, "cached_tokens"))
     # The second spelling and the one-hour split are litellm's, in replies that it translated.
-    written = min(prompt - read, _count(details, "cache_write_tokens") or _count(details, "cache_creation_tokens"))
-    written_1h = min(written, _count(details, "cache_creation_token_details", "ephemeral_1h_input_tokens"))
-    reasoning = _count(usage, f"{taken}_details", "reasoning_tokens")
-    return Usage(prompt - read - written, _count(usage, taken), read, written - written_1h, written_1h, reasoning)
+    written = min(prompt - read, count(details, "cache_write_tokens") or count(details, "cache_creation_tokens"))
+    hour = written and min(written, count(details.get("cache_creation_token_details"), "ephemeral_1h_input_tokens"))
+    half_day = written and min(written - hour, count(details.get("cache_write_tokens_details"), "ttl_12h_tokens"))
+    return Usage(prompt - read - written, output, read, written - hour - half_day, hour, reasoning, half_day)
 
 
-def _has(usage: Any, name: str) -> bool:
-    return isinstance(usage, dict) and isinstance(usage.get(name), int | float)
+def has_count(holder: Any, name: str) -> bool:
+    value: Any = holder.get(name) if isinstance(holder, dict) else None
+    return type(value) in _NUMBERS and 0 <= value < 2**32
 
 
-def _count(value: Any, *path: str) -> int:
-    for name in path:
-        value = value.get(name) if isinstance(value, dict) else None
-    return int(value) if isinstance(value, int | float) and 0 < value < 2**32 else 0
+def count(holder: Any, name: str) -> int:
+    """0 for anything that cannot be a count."""
+    value: Any = holder.get(name) if isinstance(holder, dict) else None
+    return int(value) if type(value) in _NUMBERS and 0 < value < 2**32 else 0
 
 
 def estimated_usage(request_bytes: int, reply_characters: int, reply_pieces: int = 0) -> Usage:

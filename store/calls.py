@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+import msgspec
 from sqlalchemy import RowMapping, Select, and_, bindparam, case, select, update
 
-from ..config.prices import Usage
+from ..config.prices import COUNTS, Part, Usage
 from .database import Database, clean
 from .pins import is_session
-from .spend import add_spend
+from .spend import Spent, add_spend
 from .tables import calls, searches, sessions
 
 Kind = Literal["live", "eval", "judge"]
@@ -49,9 +50,11 @@ class Call:
     tools: str | None = None
     """A fingerprint of the request's tools. It and `version` are kept as sightings, and not in the call's row."""
     version: str = ""
+    saved_nano: int = 0
+    """By the prompt cache, less the premium for writing to it."""
 
 
-_TOKENS = tuple(field.name for field in fields(Usage))
+_PARTS = msgspec.json.Decoder(tuple[Part, ...])
 _COLUMNS = tuple(field.name for field in fields(Call) if field.name in calls.c)
 
 _ADD_TO_SESSION = (
@@ -110,23 +113,37 @@ def outer_calls(database: Database, agent: str, session: str, *, first: int, las
         return dict(sorted((numbers[row["serial"]], _call(row)) for row in rows))
 
 
+def spent_on(call: Call) -> Spent:
+    prompt, read = (call.usage.prompt_tokens, call.usage.cache_read_tokens) if call.usage else (0, 0)
+    return Spent(1, call.cost_nano, prompt, read, call.saved_nano)
+
+
+def usage_in(row: RowMapping) -> Usage | None:
+    if row["input_tokens"] is None:
+        return None
+    parts = None if row["parts"] is None else _PARTS.decode(row["parts"])
+    return Usage(**{name: row[name] for name in COUNTS}, parts=parts)
+
+
 def _own(agent: str, session: str) -> Select[Any]:
     return select(calls).where(calls.c.agent == agent, calls.c.session == session, calls.c.kind != "judge")
 
 
 def _call(row: RowMapping) -> Call:
-    usage = None if row["input_tokens"] is None else Usage(*(row[name] for name in _TOKENS))
-    return Call(**{name: row[name] for name in _COLUMNS}, usage=usage)
+    return Call(**{name: row[name] for name in _COLUMNS}, usage=usage_in(row))
 
 
-def _bill(call: Call) -> tuple[str, float, str, str, int]:
-    return call.agent, call.started_at, call.kind if call.search_id is None else "eval", call.model, call.cost_nano
+def _bill(call: Call) -> tuple[str, float, str, str, Spent]:
+    kind = call.kind if call.search_id is None else "eval"
+    return call.agent, call.started_at, kind, call.model, spent_on(call)
 
 
 def _row(call: Call) -> dict[str, Any]:
     row = {name: getattr(call, name) for name in _COLUMNS}
     row["served_model"] = call.served_model and clean(call.served_model[:200])
-    return row | {name: getattr(call.usage, name, None) for name in _TOKENS}
+    parts = call.usage.parts if call.usage else None
+    row["parts"] = None if parts is None else msgspec.json.encode(parts).decode()
+    return row | {name: getattr(call.usage, name, None) for name in COUNTS}
 
 
 def _session_change(call: Call) -> dict[str, Any]:

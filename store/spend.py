@@ -1,7 +1,8 @@
 """What was billed, by day."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
@@ -12,20 +13,38 @@ DAY_S = 86400
 _KEY = ("agent", "day", "kind", "model")
 
 
-def add_spend(database: Database, connection: Connection, bills: Iterable[tuple[str, float, str, str, int]]) -> None:
-    """Each bill is one call's agent, time, kind, model and nanodollars. Rows are locked in the order of their keys."""
-    counts: Counter[tuple[str, int, str, str]] = Counter()
-    costs = counts.copy()
-    for agent, at, kind, model, nano in bills:
-        key = (agent, int(at // DAY_S), kind, model)
-        counts[key] += 1
-        costs[key] += nano
+class Spent(NamedTuple):
+    """Sums over calls."""
+
+    calls: int = 0
+    cost_nano: int = 0
+    prompt_tokens: int = 0
+    cache_read_tokens: int = 0
+    saved_nano: int = 0
+
+    @classmethod
+    def total(cls, each: Iterable["Spent"]) -> "Spent":
+        return cls(*map(sum, zip(*each, strict=True)))
+
+
+def add_spend(database: Database, connection: Connection, bills: Iterable[tuple[str, float, str, str, Spent]]) -> None:
+    """Each bill is one call's agent, time, kind, model and sums. Rows are locked in the order of their keys."""
+    groups: defaultdict[tuple[str, int, str, str], list[Spent]] = defaultdict(list)
+    for agent, at, kind, model, spent in bills:
+        groups[agent, int(at // DAY_S), kind, model].append(spent)
     insert = database.upsert(spend)
-    sums = {name: spend.c[name] + insert.excluded[name] for name in ("calls", "cost_nano")}
+    sums = {name: spend.c[name] + insert.excluded[name] for name in Spent._fields}
     add = insert.on_conflict_do_update(index_elements=_KEY, set_=sums)
-    rows = [dict(zip(_KEY, key, strict=True), calls=counts[key], cost_nano=costs[key]) for key in sorted(counts)]
+    rows = [dict(zip(_KEY, key, strict=True)) | Spent.total(groups[key])._asdict() for key in sorted(groups)]
     if rows:
         connection.execute(add, rows)
+
+
+def spent_in_all(database: Database, agent: str, kind: str) -> Spent:
+    query = select(*(func.sum(spend.c[name]) for name in Spent._fields))
+    with database.read() as connection:
+        sums = connection.execute(query.where(spend.c.agent == agent, spend.c.kind == kind)).one()
+    return Spent(*(int(value or 0) for value in sums))
 
 
 def spent_since(database: Database, agent: str, kind: str, since: float) -> int:

@@ -115,8 +115,13 @@ class Calls(Base, table=True):
     cache_read_tokens: int | None = _big()
     cache_write_tokens: int | None = _big()
     cache_write_1h_tokens: int | None = _big()
+    cache_write_12h_tokens: int | None = _big()
     reasoning_tokens: int | None = _big()
+    parts: str | None
+    """Tokens by billed model and terms, where the counts alone do not give the bill."""
     cost_nano: int = _big()
+    saved_nano: int = _big()
+    """By the prompt cache, less the premium for writing to it."""
     estimated: bool
     started_at: float = _real()
     latency_s: float = _real()
@@ -187,6 +192,9 @@ class Spend(Base, table=True):
     model: str = Field(primary_key=True)
     calls: int = _big()
     cost_nano: int = _big()
+    prompt_tokens: int = _big()
+    cache_read_tokens: int = _big()
+    saved_nano: int = _big()
 
 
 class Sightings(Base, table=True):

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, case, cast, func, literal, select, tuple_, update
 
-from ..config.prices import NANO, Usage
+from ..config.prices import COUNTS, NANO, Usage
+from .calls import usage_in
 from .database import Database
 from .tables import calls, sessions
 
@@ -133,8 +134,11 @@ class StoredTraffic:
         return [tally for reason in WINDOWS for tally in self._tallies(reason, reading)]
 
     def reprice(self, models: Sequence[str], nanodollars: Callable[[str, str, Usage], int | None]) -> None:
-        """`nanodollars(model, candidate, usage)` is a call's cost today, or None where what was billed stands."""
-        tokens = [calls.c[name] for name in Usage.__slots__]
+        """`nanodollars(model, candidate, usage)` is a call's cost today, or None where what was billed stands.
+
+        A call that is billed in parts may depend on any model's price, so it is always priced again.
+        """
+        tokens = [calls.c[name] for name in (*COUNTS, "parts")]
         changes: Counter[int] = Counter()
         for reason, limit in WINDOWS.items():
             window = self._window(reason, 0, limit, _c.serial, _c.session).subquery()
@@ -144,10 +148,11 @@ class StoredTraffic:
                 .where(calls.c.kind == "live", calls.c.input_tokens.is_not(None))
             )
             rows = self._rows(query)
-            touched = {row.serial for row in rows if row.model in models}
-            for serial, model, candidate, billed, *counts in rows:
-                if serial in touched and (today := nanodollars(model, candidate, Usage(*counts))) is not None:
-                    changes[serial] += today - billed
+            touched = {row.serial for row in rows if row.model in models or row.parts is not None}
+            for row in rows:
+                usage = usage_in(row._mapping) if row.serial in touched else None
+                if usage and (today := nanodollars(row.model, row.candidate, usage)) is not None:
+                    changes[row.serial] += today - row.cost_nano
         change = update(sessions).where(_c.serial == bindparam("of")).values(repricing_nano=bindparam("nano"))
         batch = [{"of": serial, "nano": nano} for serial, nano in changes.items()]
         # PostgreSQL gets a row at a time, as the trace writer locks sessions in another order.

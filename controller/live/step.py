@@ -60,7 +60,7 @@ def _test_the_unproven(turn: Turn) -> None:
 
 def _nanodollars(turn: Turn, model: str, candidate: str, usage: Usage) -> int | None:
     today = turn.settings.models.get(model)
-    return today.price.nanodollars(usage) if today and today.identity == candidate else None
+    return turn.settings.nanodollars(model, usage) if today and today.identity == candidate else None
 
 
 def _check_budget(turn: Turn, traffic: Traffic) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import astuple
 
 from ...bandit import Trial
-from ...config.prices import NANO, Usage
+from ...config.prices import NANO
 from ...config.settings import combo_key
 from ...evaluator.allowance import Allowance
 from ...evaluator.plan import EvalPlan
@@ -130,10 +130,7 @@ class Recheck:
 
     def _figures(self, record: TrialRecord) -> list[float]:
         """In the order of `KINDS`. Tokens are priced as uncached: a search warms caches that a recheck finds cold."""
-        known, models = self._today(record), self._order.settings.models
-        nano = sum(
-            models[call.model].price.nanodollars(Usage(call.usage.prompt_tokens, call.usage.output_tokens))
-            for call in record.usage
-        )
+        known, settings = self._today(record), self._order.settings
+        nano = sum(settings.nanodollars(call.model, call.usage.uncached()) for call in record.usage)
         ran_here = [record.latency_s, float(record.status == "failed")] if record.status != "imported" else [nan, nan]
         return [known.score if known else nan, nano / NANO if record.usage else nan, *ran_here]

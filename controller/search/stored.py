@@ -61,7 +61,7 @@ def as_of_today(record: TrialRecord, settings: Settings, plan: EvalPlan) -> Meas
         return None
     if record.status == "answered" and record.scorer_hash != plan.scorer_hash(plan.items[record.item_hash]):
         return None
-    nano = sum(settings.models[call.model].price.nanodollars(call.usage) for call in record.usage)
+    nano = sum(settings.nanodollars(call.model, call.usage) for call in record.usage)
     return Measured(record.score, (nano if record.usage else record.cost_nano) / NANO, record.latency_s)
 
 

@@ -1,5 +1,6 @@
 """OpenAI's Chat Completions."""
 
+import re
 from typing import ClassVar
 
 from ...config.settings import Candidate
@@ -9,6 +10,8 @@ from .base import Json, Protocol, Reply, Request, leniently, objects, texts
 
 
 class ChatReply(Reply):
+    telling = re.compile(rb'"(?:error"|usage":\s*[^n\s]|finish_reason":\s*[^n\s]|choices":\s*(?:n|\[\s*\]))|\[DONE')
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self._choices: dict[str, bool] = {}
@@ -40,6 +43,8 @@ class ChatReply(Reply):
             self.finished = all(self._choices.values())
             if isinstance(choice.get(part), dict):
                 self.pieces += _spoken(choice[part])
+                if isinstance(thought := choice[part].get("reasoning_content") or choice[part].get("reasoning"), str):
+                    self.metered.unseen_characters += len(thought)
         if isinstance(usage := message.get("usage"), dict) and usage:
             # Some servers report the usage so far with every chunk.
             self.metered.usage, self.metered.is_final = usage, self.finished or not message.get("choices")

@@ -25,11 +25,15 @@ _OLD_CLAUDE_CODE_USER = re.compile(r"user_\w*_account_[\w-]*_session_([\w-]+)")
 
 
 class MessagesReply(Reply):
+    telling = re.compile(rb'"(?:error"|message_)')
+
     def take_body(self, message: Json) -> None:
         self.failed = message.get("type") == "error" or "content" not in message
         self._note(message, *_BILLED)
         self._count(message.get("usage"), is_final=True)
         self.pieces += _spoken(message.get("content"))
+        for block in objects(message.get("content")):
+            self._note_fallback(block)
 
     def take_event(self, data: bytes) -> bool:
         event = object_in(data)
@@ -39,6 +43,7 @@ class MessagesReply(Reply):
             self.metered.unseen_characters += sum(map(len, texts(delta.get("thinking"))))
         elif kind == "content_block_start" and isinstance(block := event.get("content_block"), dict):
             self.pieces += texts(block.get("text"), block.get("name") and f"\n[calls {block['name']}] ")
+            self._note_fallback(block)
         elif kind == "message_start" and isinstance(message := event.get("message"), dict):
             self._note(message)
             self._count(message.get("usage"), is_final=False)
@@ -50,11 +55,16 @@ class MessagesReply(Reply):
         self.failed = self.failed or kind == "error"
         return True
 
+    def _note_fallback(self, block: Json) -> None:
+        if block.get("type") == "fallback":
+            self.metered.details.setdefault("fallback_triggers", []).append(block.get("trigger"))
+
     def _count(self, usage: Any, is_final: bool) -> None:
         """Counts are cumulative, and one that is left out or null stands."""
         if isinstance(usage, dict):
             given = {name: value for name, value in usage.items() if value is not None}
-            self.metered.usage, self.metered.is_final = (self.metered.usage or {}) | given, is_final
+            self.metered.usage = (self.metered.usage or {}) | given
+            self.metered.is_final = is_final and "output_tokens" in given
 
 
 class Messages(Protocol):

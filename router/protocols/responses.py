@@ -1,6 +1,7 @@
 """OpenAI's Responses."""
 
 import json
+import re
 from typing import Any, ClassVar
 
 from ...config.settings import Candidate
@@ -12,6 +13,8 @@ _ENDS = ("response.completed", "response.incomplete", "response.failed")
 
 
 class ResponsesReply(Reply):
+    telling = re.compile(rb'"(?:error"|response\.(?:completed|incomplete|failed))')
+
     def take_body(self, message: Json) -> None:
         self._end(message)
         self.failed = self.failed or "output" not in message
@@ -40,6 +43,7 @@ class ResponsesReply(Reply):
         self._note(response, "service_tier")
         output = objects(response.get("output"))
         self.metered.details["output_types"] = [item.get("type") for item in output]
+        self.metered.details["web_searches"] = sum(map(_is_search, output))
         self.pieces = [piece for item in output for piece in _spoken(item)] or self.pieces
         if isinstance(usage := response.get("usage"), dict):
             self.metered.usage, self.metered.is_final = usage, True
@@ -82,6 +86,12 @@ class Responses(Protocol):
     def session_in(self, request: Request) -> str | None:
         conversation = request.value("conversation")
         return next(iter(texts(conversation.get("id") if isinstance(conversation, dict) else conversation)), None)
+
+
+def _is_search(item: Json) -> bool:
+    """Opening a page, or finding in one, has no fee."""
+    kind = action.get("type") if isinstance(action := item.get("action"), dict) else "search"
+    return item.get("type") == "web_search_call" and kind == "search"
 
 
 def _spoken(item: Json) -> list[str]:

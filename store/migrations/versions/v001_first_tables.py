@@ -32,8 +32,11 @@ def upgrade() -> None:
         sa.Column("cache_read_tokens", sa.BigInteger(), nullable=True),
         sa.Column("cache_write_tokens", sa.BigInteger(), nullable=True),
         sa.Column("cache_write_1h_tokens", sa.BigInteger(), nullable=True),
+        sa.Column("cache_write_12h_tokens", sa.BigInteger(), nullable=True),
         sa.Column("reasoning_tokens", sa.BigInteger(), nullable=True),
+        sa.Column("parts", sa.String(), nullable=True),
         sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.Column("saved_nano", sa.BigInteger(), nullable=False),
         sa.Column("estimated", sa.Boolean(), nullable=False),
         sa.Column("started_at", sa.Double(), nullable=False),
         sa.Column("latency_s", sa.Double(), nullable=False),
@@ -150,6 +153,9 @@ def upgrade() -> None:
         sa.Column("model", sa.String(), nullable=False),
         sa.Column("calls", sa.BigInteger(), nullable=False),
         sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.Column("prompt_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("cache_read_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("saved_nano", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("agent", "day", "kind", "model"),
     )
     op.create_table(
