@@ -20,7 +20,7 @@ VARIABLES = {"$agent": "research", "$__rate_interval": "1m", "$__range": "1h"}
 
 
 async def answer(request, body):
-    if body.get("user") == "unlucky":
+    if body.get("user") == "unlucky" or body["model"] == "down":
         return web.json_response({"error": {"message": "overloaded"}}, status=503)
     return await say(request, body, usage=USAGE | {"prompt_tokens_details": {"cached_tokens": 250}})
 
@@ -34,7 +34,11 @@ def stack(tmp_path):
     with ExitStack() as cleanup:
         provider, webhook = (cleanup.enter_context(closing(Provider())) for _ in range(2))
         provider.answer, webhook.answer = answer, accept
-        gateway = Gateway(tmp_path, config_for(provider))
+        config = config_for(provider)
+        config["providers"]["retried"] = config["providers"]["mock"] | {"retries": 1}
+        config["models"]["down"] = config["models"]["small"] | {"provider": "retried", "fallback": "small"}
+        config["agents"]["other"] = {"roles": {"writer": "down"}}
+        gateway = Gateway(tmp_path, config)
         cleanup.callback(gateway.stop)
         gateway.start()
         prometheus = cleanup.enter_context(monitoring(tmp_path, gateway.url, f"{webhook.url}/alerts"))
@@ -69,6 +73,7 @@ def test_the_dashboard_has_data_and_a_regression_reaches_the_webhook(stack):
     gateway, prometheus, webhook = stack.gateway, stack.prometheus, stack.webhook
     sessions = (f"s{n}" for n in itertools.count())
     run_sessions(gateway, itertools.islice(sessions, 320), score=1)
+    gateway.call(model="other/writer").raise_for_status()
     wait_for(lambda: prometheus.query("up == 1"))
 
     # A rate needs a counter that grows between two scrapes.
@@ -82,6 +87,7 @@ def test_the_dashboard_has_data_and_a_regression_reaches_the_webhook(stack):
 
     assert [(title, query) for title, query in QUERIES if not drawn(prometheus, query)] == []
     assert drawn(prometheus, dict(QUERIES)["Cache hit rate"]) == [pytest.approx(0.25, abs=0.05)]
+    assert drawn(prometheus, dict(QUERIES)["Dollars an hour saved by the cache"])[0] > 0
     assert drawn(prometheus, dict(QUERIES)["Provider errors"])[0] > 0
 
     exported = set(re.findall(r"^rolecast_\w+", gateway.http.get("/metrics").text, re.M))
