@@ -18,15 +18,20 @@ _TOOL = (
     "type", "name", "description", "input_schema", "strict", "input_examples", "cache_control", "defer_loading",
     "eager_input_streaming",
 )  # fmt: skip
+_ATTRIBUTION = "x-anthropic-billing-header:"
+"""Claude Code's note to Anthropic's API, which is no part of the prompt."""
 _CHOICES = {"auto": "auto", "any": "required", "none": "none"}
 
 
 def read_messages(body: Json) -> tuple[Json, Writer]:
     body = known(body, _FIELDS)
     chat = picked(body, *_SAME, stop="stop_sequences")
-    chat["messages"] = [{"role": "system", "content": _parts(body["system"])}] if body.get("system") else []
+    system = [part for part in _parts(body.get("system")) if not part.get("text", "").startswith(_ATTRIBUTION)]
+    chat["messages"] = [{"role": "system", "content": system}] if system else []
+    output = body.get("output_config", {})
     for message in body["messages"]:
-        chat["messages"] += _messages(known(message, ("role", "content"), "messages"))
+        chat["messages"] += _messages(known(message, ("role", "content", "output_config"), "messages"))
+        output = output | (message.get("output_config") or {})  # It holds from that turn on.
     if chat["messages"] and chat["messages"][-1]["role"] == "assistant":
         chat["prefilled"] = True
     if tools := body.get("tools"):
@@ -36,7 +41,7 @@ def read_messages(body: Json) -> tuple[Json, Writer]:
         chat["tool_choice"] = named if choice["type"] == "tool" else _CHOICES[choice["type"]]
         if choice.get("disable_parallel_tool_use"):
             chat["parallel_tool_calls"] = False
-    output = known(body.get("output_config", {}), ("effort", "format"), "output_config")
+    output = known(output, ("effort", "format"), "output_config")
     chat |= picked(output, reasoning_effort="effort") | picked(body, "thinking")
     if shape := output.get("format") or body.get("output_format"):
         chat["response_format"] = {"type": "json_schema", "json_schema": {"name": "output", "schema": shape["schema"]}}
