@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from .abilities import shortfalls
 from .errors import Problem, suggest
 from .schema import Agent, File
 from .settings import Settings, keys_in
@@ -44,6 +45,12 @@ def _agent_problems(agent: Agent, file: File) -> Iterator[Problem]:
     for alias, role in agent.aliases.items():
         if role not in agent.roles:
             yield Problem(("aliases", alias), f"'{role}' is not a role. {suggest(role, agent.roles)}")
+    for role in agent.needs:
+        if role not in agent.roles:
+            yield Problem(("needs", role), f"'{role}' is not a role. {suggest(role, agent.roles)}")
+    for found in shortfalls(agent, agent.needs, file.models):
+        need = f"a context of {agent.needs[found.role].context:,} tokens" if found.need == "context" else found.need
+        yield Problem(("needs", found.role, found.need), f"{found.role} needs {need}, but {found}. {found.fix}")
     if agent.judge and agent.judge.model not in file.models:
         advice = suggest(agent.judge.model, file.models)
         yield Problem(("judge", "model"), f"'{agent.judge.model}' is not in `models`. {advice}")

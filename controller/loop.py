@@ -7,8 +7,9 @@ from random import Random
 import msgspec
 
 from ..config.prices import NANO
-from ..config.settings import Settings, digest
+from ..config.settings import digest
 from ..store.database import Database
+from ..store.refusals import StoredRefusals
 from ..store.searches import SearchRecord, find_search, open_search
 from ..store.sightings import load_sightings
 from ..store.spend import spent_since
@@ -16,6 +17,7 @@ from ..store.traffic import StoredTraffic
 from .configuration import Configuration
 from .findings import conclude_search
 from .ledger import change_state
+from .live.fitness import drop_unfit_challenger, explain_search, review_fitness, unfit_combos
 from .live.step import learn, observe
 from .schedule import budget_of, month_of, start_search
 from .search.process import Order, SearchProcess
@@ -34,6 +36,7 @@ class AgentLoop:
         self._clock = clock
         self._random = random or Random()
         self._traffic = StoredTraffic(database, name)
+        self._refusals = StoredRefusals(database, name)
         self._process: SearchProcess | None = None
         self._lock = threading.Lock()
 
@@ -57,13 +60,14 @@ class AgentLoop:
                 notice_changes(turn, eval_set)
                 note_sightings(turn, load_sightings(self._database, self._name))
                 observe(turn, self._traffic)
+                review_fitness(turn, self._refusals)
                 start_search(turn, self._month_usd() if turn.agent.eval else 0.0)
                 if not is_paused(turn.state, turn.agent):
                     self._conclude(turn, crashed)
                 learn(turn, self._traffic, self._random)
 
             turn = change_state(self._database, settings, self._name, self._clock(), decide)
-            self._supervise(settings, turn.state)
+            self._supervise(turn)
             return None if turn.events else turn.version
 
     def finish_up(self) -> None:
@@ -90,10 +94,14 @@ class AgentLoop:
         running = turn.state.search
         record = find_search(self._database, self._name, running.number) if running else None
         if record and (findings := _findings(record, _terms(turn.state), crashed)):
+            if findings.best and not turn.state.live.is_fit(findings.best):  # Beyond what `unfit_combos` could list.
+                findings = msgspec.structs.replace(findings, comparison=None)
             conclude_search(turn, findings, record.budget_nano / NANO)
+            explain_search(turn, self._refusals.in_search(record.id))
+            drop_unfit_challenger(turn)
 
-    def _supervise(self, settings: Settings, state: State) -> None:
-        agent, running = settings.agents[self._name], state.search
+    def _supervise(self, turn: Turn) -> None:
+        settings, state, agent, running = turn.settings, turn.state, turn.agent, turn.state.search
         if running is None or agent.eval is None or is_paused(state, agent):
             self.finish_up()
             return
@@ -106,9 +114,10 @@ class AgentLoop:
         budget = budget_of(running, agent.eval, earlier.spent_nano / NANO if earlier else 0.0, self._month_usd())
         record = open_search(self._database, self._name, running.number, round(budget * NANO), self._clock())
         if _findings(record, terms, None) is None:
+            barred = (*state.barred, *unfit_combos(turn))
             self._process = SearchProcess(
                 Order(
-                    settings, self._name, running.number, record.id, state.champion, tuple(state.barred), terms,
+                    settings, self._name, running.number, record.id, state.champion, barred, terms,
                     self._gateway_url, state.stale, running.is_recheck,
                 )
             )  # fmt: skip
@@ -119,7 +128,8 @@ class AgentLoop:
 
 def _terms(state: State) -> str:
     """When these change, the search starts over from its stored trials."""
-    return digest(state.search, state.champion, state.barred, state.stale, state.seen and state.seen.harness)
+    harness = state.seen and state.seen.harness
+    return digest(state.search, state.champion, state.barred, state.stale, harness, *state.live.unfit)
 
 
 def _findings(record: SearchRecord, terms: str, crashed: int | None) -> Findings | None:

@@ -25,6 +25,7 @@ _KINDS = (
     "tools_changed",
     "served_model_changed",
     "exploration_paused",
+    "candidate_unfit",
 )
 _CURSOR = "webhook/"
 _TIMEOUT_S = 10

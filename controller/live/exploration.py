@@ -149,6 +149,8 @@ class _Field:
 
     def _may_serve(self, arm: "Arm") -> bool:
         turn, state, combo = self._turn, self._turn.state, self._combo(arm)
+        if not state.live.is_fit(combo):
+            return False
         if not state.barred and not state.live.resting:
             return True
         name = turn.settings.arm(turn.name, combo)

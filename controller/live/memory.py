@@ -84,6 +84,15 @@ class Survey(Struct, frozen=True):
     """No combo seems to meet `min_score`."""
 
 
+class Unfit(Struct, frozen=True):
+    """A model that refuses what a role sends."""
+
+    role: str
+    model: str
+    scope: str
+    """A digest of the model's settings and the agent's version. The finding ends with either."""
+
+
 class Live(Struct):
     pace: Pace = Pace()
     scored_share: float | None = None
@@ -105,6 +114,15 @@ class Live(Struct):
     """Arms that lost in live traffic. An eval set alone does not bring them back."""
     repricing: list[str] = []
     """Models whose stored sessions are yet to be priced anew."""
+    unfit: list[Unfit] = []
+    forgiven_at: float = 0.0
+    """Refusals in earlier sessions no longer count."""
+
+    def is_fit(self, combo: Combo) -> bool:
+        return not any(combo.get(one.role) == one.model for one in self.unfit)
+
+    def forgive(self, now: float) -> None:
+        self.unfit, self.forgiven_at = [], now
 
     def survey_again(self) -> None:
         self.survey, self.next_survey_at = None, 0.0
