@@ -259,6 +259,10 @@ class Agent(Section):
     """How long after its end a session's score may still be on its way."""
     missing_score: Share | None = None
     """The score of a session that has none by then. Unset, it stays unscored."""
+    daily_budget_usd: Amount | None = None
+    """Once its live calls have cost this much in a UTC day, further ones are refused. Unset, no cap."""
+    client_keys_env: VariableName | None = None
+    """The variable that holds client keys which open this agent alone, separated by commas."""
     pin_ttl: Period = 30 * 86400
     """A pin ends after this long without a call."""
     hold: dict[str, ModelKey] | None = None
@@ -290,6 +294,33 @@ class Prices(Section):
     """Where the table is downloaded from."""
 
 
+class Limits(Section):
+    body_mb: Annotated[Count, Field(ge=1)] = 64
+    """The largest request, in MiB."""
+    json_depth: Annotated[Count, Field(ge=8, le=500)] = 200
+    """How deeply a request may nest."""
+    requests_per_second: Annotated[Amount, Field(gt=0)] = 5000
+    """For each client key, in each gateway process. Bursts of twice as many pass."""
+
+
+class Traces(Section):
+    content: Literal["none", "judged", "all"] = "judged"
+    """Whose prompts and replies are stored: `none`, those of `judged` sessions, or `all`."""
+    content_retention: Period = 30 * 86400
+    """Prompts, replies and the judge's reasons are erased after this long."""
+    retention: Period | None = None
+    """Sessions and their calls are deleted this long after their last call, and not before `pin_ttl`. Unset, never."""
+
+
+class Telemetry(Section):
+    log_format: Literal["text", "json"] = "text"
+    """`text`, or `json` for one object a line. A change needs a restart."""
+    log_calls: bool = False
+    """Whether each call gets a line. Failed calls always do."""
+    otlp_endpoint: Url | None = None
+    """An OpenTelemetry collector's OTLP/HTTP address, which gets a span for each call. A change needs a restart."""
+
+
 class File(Section):
     database: Expanded = "sqlite:///rolecast.db"
     """`sqlite:///PATH` or `postgresql://…`. A change needs a restart."""
@@ -297,6 +328,12 @@ class File(Section):
     """The gateway's address as a `url:` agent reaches it. Unset, the address that it listens on."""
     auth: Auth = Auth()
     """Keys for the gateway itself. Optional on loopback."""
+    limits: Limits = Limits()
+    """Requests beyond these are refused."""
+    traces: Traces = Traces()
+    """What is stored of calls, and for how long."""
+    telemetry: Telemetry = Telemetry()
+    """Logs and OpenTelemetry."""
     alerts: Alerts = Alerts()
     """Where regressions and decisions are announced."""
     prices: Prices = Prices()

@@ -13,7 +13,7 @@ import msgspec
 
 from .list_prices import PriceTable, list_price
 from .prices import Price, Usage
-from .schema import Agent, Alerts, Auth, Prices, Provider
+from .schema import Agent, Alerts, Auth, Limits, Prices, Provider, Telemetry, Traces
 
 Combo = dict[str, str]
 """Role to model key."""
@@ -77,6 +77,9 @@ class Settings:
     database: str
     public_url: str | None
     auth: Auth
+    limits: Limits
+    traces: Traces
+    telemetry: Telemetry
     alerts: Alerts
     prices: Prices
     providers: dict[str, Provider]

@@ -40,6 +40,8 @@ class Gateway:
         self.routing = Routing(settings, load_plans(database))
         self.access = Access(settings)
         self.breakers = Breakers()
+        self.observers: list[Callable[[Call], None]] = []
+        """Each is told of every call that ends, on the event loop."""
         self._random = random
         self._changing = threading.Lock()
 
@@ -75,6 +77,8 @@ class Gateway:
         self.metrics.called(call)
         self.breakers.note(call)
         self.writer.add(call)
+        for observer in self.observers:
+            observer(call)
         if call.search_id is not None:
             # A trial's cost is read from the database as soon as its agent answers. If the database is down, that
             # read fails too, and the trial is run again.

@@ -1,51 +1,83 @@
-"""Database work on a request's path, given up on when the database stops making progress."""
+"""Database work on a request's path, done in batches, and given up on when the database stops making progress."""
 
 import asyncio
 import logging
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import suppress
+from typing import Generic, TypeVar
 
 from ..store.errors import Unavailable
 
 log = logging.getLogger("rolecast")
-Result = TypeVar("Result")
+Job, Result = TypeVar("Job"), TypeVar("Result")
 _PATIENCE_S = 2.0
-_RETRY_AFTER_S = 2.0
+_PROBE_S = 0.5
+_BATCH = 200
 
 
-class Lane:
-    """A long queue that moves is load, and is waited for. Only one that stands still is an outage."""
+class Lane(Generic[Job, Result]):
+    """Jobs that come while a batch runs make up the next, so a busy gateway pays for one commit among many.
 
-    def __init__(self, name: str) -> None:
+    A long queue that moves is load, and is waited for. Only a batch that stands still is an outage.
+    """
+
+    def __init__(
+        self, name: str, work: Callable[[Sequence[Job]], Sequence[Result]], probe: Callable[[], object]
+    ) -> None:
+        """In an outage, `probe` is tried in the background, so that no request waits to learn that it goes on."""
         self._name = name
+        self._work = work
+        self._probe = probe
+        # Threads to spare, for batches that were given up on and have yet to return.
         self._threads = ThreadPoolExecutor(4, thread_name_prefix=f"rolecast-{name}")
-        self._progress_at = 0.0
-        self._down_until = 0.0
+        self._queue: list[tuple[Job, asyncio.Future[Result]]] = []
+        self._worker: asyncio.Task[None] | None = None
+        self._is_down = False
 
     def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def run(self, work: Callable[[], Result]) -> Result:
-        """Raises `Unavailable`, and does so at once for a moment after a failure."""
-        if time.monotonic() < self._down_until:
+    async def run(self, job: Job) -> Result:
+        """Raises `Unavailable`, and does so at once during an outage."""
+        if self._is_down:
             raise Unavailable("it failed a moment ago")
-        future = asyncio.get_running_loop().run_in_executor(self._threads, self._noting_progress, work)
-        try:
-            while not (await asyncio.wait([future], timeout=_PATIENCE_S))[0]:
-                if time.monotonic() - self._progress_at > _PATIENCE_S:
-                    raise Unavailable(f"no answer for {_PATIENCE_S:g} s")
-            return future.result()
-        except Unavailable as error:
-            if time.monotonic() >= self._down_until:
-                log.error("New sessions get the champion, because %s fail: %s", self._name, error)
-                self._down_until = time.monotonic() + _RETRY_AFTER_S
-            raise
-        finally:
-            future.cancel()
+        result = asyncio.get_running_loop().create_future()
+        self._queue.append((job, result))
+        if self._worker is None:
+            self._worker = asyncio.create_task(self._work_off())
+        return await result
 
-    def _noting_progress(self, work: Callable[[], Result]) -> Result:
-        result = work()
-        self._progress_at = time.monotonic()
-        return result
+    async def _work_off(self) -> None:
+        try:
+            while batch := self._queue[:_BATCH]:
+                del self._queue[:_BATCH]
+                await self._do(batch)
+                while self._is_down:
+                    await asyncio.sleep(_PROBE_S)
+                    with suppress(Unavailable):
+                        await asyncio.get_running_loop().run_in_executor(self._threads, self._probe)
+                        self._is_down = False
+        finally:
+            self._worker, self._is_down = None, False
+
+    async def _do(self, batch: list[tuple[Job, asyncio.Future[Result]]]) -> None:
+        working = asyncio.get_running_loop().run_in_executor(self._threads, self._work, [job for job, _ in batch])
+        try:
+            if not (await asyncio.wait([working], timeout=_PATIENCE_S))[0]:
+                raise Unavailable(f"no answer for {_PATIENCE_S:g} s")
+            for (_, waiter), result in zip(batch, working.result(), strict=True):
+                if not waiter.done():
+                    waiter.set_result(result)
+        except Exception as error:
+            if isinstance(error, Unavailable):
+                log.error("New sessions get the champion, because %s fail: %s", self._name, error)
+                self._is_down = True
+                batch, self._queue = [*batch, *self._queue], []
+            for _, waiter in batch:
+                if not waiter.done():
+                    waiter.set_exception(error)
+        finally:
+            working.cancel()

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
+from typing import Any
 
 from ..config.settings import Candidate
 from ..store.database import Database
@@ -34,12 +35,15 @@ class Pinner:
         self._random = random
         self._held: OrderedDict[tuple[str, str], Held] = OrderedDict()
         self._settling: dict[tuple[str, str], asyncio.Task[Held]] = {}
+        can_write, can_read = partial(self._store.claim_all, []), partial(self._store.get, "", "")
+        self._claims = Lane("new pins", self._store.claim_all, can_write)
         # Apart, so that stored pins can be read while writers wait for a lock.
-        self._reads, self._writes = Lane("database reads"), Lane("database writes")
+        self._reads: Lane[Callable[[], Pin | None], Pin | None] = Lane("reads of pins", _one_by_one, can_read)
+        self._moves: Lane[Callable[[], Pin], Pin] = Lane("moves of pins", _one_by_one, can_write)
 
     def close(self) -> None:
-        self._reads.close()
-        self._writes.close()
+        for lane in (self._claims, self._reads, self._moves):
+            lane.close()
 
     async def pin(self, routing: Routing, agent: str, role: str, session: str) -> Held:
         key = (agent, session)
@@ -65,7 +69,7 @@ class Pinner:
             move = partial(self._store.move, pin, lineup, "fallback", pin.plan_version, self._clock())
             try:
                 held.pin = (
-                    await self._writes.run(move) if held.stored else replace(pin, lineup=lineup, reason="fallback")
+                    await self._moves.run(move) if held.stored else replace(pin, lineup=lineup, reason="fallback")
                 )
             except Unavailable:
                 held.pin, held.stored = replace(pin, lineup=lineup, reason="fallback"), False
@@ -102,16 +106,23 @@ class Pinner:
 
     async def _ask_store(self, routing: Routing, offer: Pin, known: Held | None, role: str, now: float) -> Pin:
         store, version = self._store, routing.version(offer.agent)
-        found = await self._reads.run(lambda: store.get(offer.agent, offer.session))
-        pin = found or await self._writes.run(lambda: store.claim(offer))
+        try:
+            pin = await self._claims.run(offer)
+        except Unavailable:
+            if (pin := await self._reads.run(lambda: store.get(offer.agent, offer.session))) is None:
+                raise
         if known and not known.stored and pin.pinned_at == offer.pinned_at and pin.lineup != offer.lineup:
             # This process's own claim landed after it had given up waiting and served the champion.
-            return await self._writes.run(lambda: store.move(pin, offer.lineup, offer.reason, version, now))
+            return await self._moves.run(lambda: store.move(pin, offer.lineup, offer.reason, version, now))
         if known and known.pin.last_seen_at > pin.last_seen_at:
             pin = replace(pin, last_seen_at=known.pin.last_seen_at)
         if pin.search_id is None and (successor := routing.successor(pin, role, now)):
-            return await self._writes.run(lambda: store.move(pin, successor, "repinned", version, now))
+            return await self._moves.run(lambda: store.move(pin, successor, "repinned", version, now))
         return pin
+
+
+def _one_by_one(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+    return [job() for job in jobs]
 
 
 def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float) -> Pin:

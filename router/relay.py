@@ -16,6 +16,8 @@ from .wire import EventSplitter, data_of, object_in
 
 _TAIL_S = 2.0
 """How long to wait for a stream's last bytes once its answer is complete."""
+_ENDS = (b"\n\n", b"\r\n\r\n")
+_MOST_UNREAD = 128
 
 
 class Relay:
@@ -24,26 +26,32 @@ class Relay:
     def __init__(self, errand: Errand, send: Send) -> None:
         self._errand = errand
         self._send = send
+        self._unread: list[bytes] = []
+        """Whole events that were sent on. Reading them in one go costs a fraction of reading each as it comes."""
 
     async def run(self, headers: Mapping[str, str], receive: Receive) -> None:
-        loop, errand = asyncio.get_running_loop(), self._errand
+        loop, errand, is_over = asyncio.get_running_loop(), self._errand, False
         try:
             async with asyncio.timeout(None) as patience:
 
                 def client_left(_: asyncio.Future[Message]) -> None:
-                    tracer = errand.tracer
-                    patience.reschedule(loop.time() + (_TAIL_S if tracer.reply.finished or tracer.is_finished else 0))
+                    if not is_over:  # The callback may have been scheduled before it was removed.
+                        tracer = errand.tracer
+                        lingers = tracer.reply.finished or tracer.is_finished
+                        patience.reschedule(loop.time() + (_TAIL_S if lingers else 0))
 
                 departure = asyncio.ensure_future(receive())
                 departure.add_done_callback(client_left)
                 try:
                     await self._exchange(headers)
                 finally:
+                    is_over = True
                     departure.remove_done_callback(client_left)
                     departure.cancel()
         except TimeoutError:
             pass
         finally:
+            self._catch_up()
             await errand.trace(CLIENT_GONE, "client_gone")
 
     async def _exchange(self, headers: Mapping[str, str]) -> None:
@@ -60,13 +68,19 @@ class Relay:
     async def _stream(self, response: Response, stream: Stream) -> None:
         headers = [*response.headers, *self._errand.tags, (b"x-accel-buffering", b"no")]
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
-        reply, splitter, last = self._errand.tracer.reply, EventSplitter(), b""
+        tracer, splitter, last = self._errand.tracer, EventSplitter(), b""
+        reply, unread, is_telling, can_skim = tracer.reply, self._unread, tracer.reply.telling.search, False
         with suppress(*BROKEN):
             async for chunk in stream.chunks:
+                if can_skim and chunk.endswith(_ENDS) and len(unread) < _MOST_UNREAD and not is_telling(chunk):
+                    unread.append(chunk)
+                    await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
+                    continue
                 passed = self._take(splitter.feed(chunk))
                 if reply.closed or reply.failed:
                     last = passed
                     break
+                can_skim = tracer.first_token_s is not None and not splitter.rest and not reply.complaint
                 if passed:
                     await self._send({"type": "http.response.body", "body": passed, "more_body": True})
             else:
@@ -84,6 +98,7 @@ class Relay:
 
     async def _end(self) -> bytes:
         """Traces the stream. Gives the event that keeps a cut one from looking complete."""
+        self._catch_up()
         tracer, reply = self._errand.tracer, self._errand.tracer.reply
         if reply.failed or reply.is_whole:
             await self._errand.trace(*((502, "provider_error") if reply.failed else (200, "ok")))
@@ -92,7 +107,14 @@ class Relay:
         message = f"The stream from the provider of model '{tracer.candidate.key}' broke off before its end."
         return tracer.request.protocol.error_event(Refusal(502, "stream_cut", reply.complaint or message))
 
+    def _catch_up(self) -> None:
+        for event in EventSplitter().feed(b"".join(self._unread)) if self._unread else ():
+            if data := data_of(event):
+                self._errand.tracer.reply.take_event(data)
+        self._unread.clear()
+
     def _take(self, events: list[bytes]) -> bytes:
+        self._catch_up()
         tracer, passed = self._errand.tracer, []
         reply = tracer.reply
         for event in events:

@@ -60,6 +60,10 @@ class EventSplitter:
 
     def feed(self, chunk: bytes) -> list[bytes]:
         """An event that ends in CRLF may come without its last LF, which then starts the next one."""
+        if not self._pending and b"\r" not in chunk:
+            *whole, rest = chunk.split(b"\n\n")
+            self._pending += rest
+            return [event + b"\n\n" for event in whole]
         searched = max(0, len(self._pending) - 3)
         self._pending += chunk
         events, start = [], 0
@@ -75,5 +79,7 @@ class EventSplitter:
 
 
 def data_of(event: bytes) -> bytes:
+    if event.startswith(b"data: ") and event.count(b"\n") == 2 and event.endswith(b"\n\n") and b"\r" not in event:
+        return event[6:-2]
     lines = event.removeprefix(b"\xef\xbb\xbf").splitlines()
     return b"\n".join(line[5:].removeprefix(b" ") for line in lines if line.startswith(b"data:"))

@@ -2,8 +2,11 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cache
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +19,8 @@ from ..config.errors import InputError
 from .errors import Unavailable
 
 _BUSY_SECONDS = 10
+_ROWS_A_STATEMENT = 25
+"""Few enough that the driver keeps a prepared statement for each size."""
 
 
 class Database:
@@ -49,6 +54,25 @@ class Database:
         """An INSERT that has the `on_conflict_…` methods."""
         return sqlite.insert(table) if self.file else postgresql.insert(table)
 
+    def insert_new(
+        self, connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], returning: Sequence[str]
+    ) -> list[tuple[Any, ...]]:
+        """Inserts rows that have the same columns, but for those that clash with a stored one. Gives the former.
+
+        The SQL is written here because SQLAlchemy's handling of each value costs several times the insert itself.
+        """
+        if not rows:
+            return []
+        columns, inserted = tuple(rows[0]), []
+        marks = f"({', '.join(['?' if self.file else '%s'] * len(columns))})"
+        head, tail = f"INSERT INTO {table.name} ({_quoted(columns)}) VALUES", f"RETURNING {_quoted(tuple(returning))}"
+        values_of = itemgetter(*columns)
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            some = rows[start : start + _ROWS_A_STATEMENT]
+            sql = f"{head} {', '.join([marks] * len(some))} ON CONFLICT DO NOTHING {tail}"
+            inserted += map(tuple, connection.exec_driver_sql(sql, tuple(chain.from_iterable(map(values_of, some)))))
+        return inserted
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -70,6 +94,11 @@ class Database:
             )
         except ImportError:
             raise InputError("PostgreSQL needs a driver. Install it with: pip install 'psycopg[binary]'") from None
+
+
+@cache
+def _quoted(columns: tuple[str, ...]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Which combo each session is promised."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, update
 
 from ..config.settings import Candidate, Combo, combo_key, digest
 from .database import Database
@@ -60,6 +61,9 @@ def is_session(agent: Any, session: Any) -> ColumnElement[bool]:
     return and_(sessions.c.agent == agent, sessions.c.session == session)
 
 
+_FIND = select(sessions).where(is_session(bindparam("agent"), bindparam("session")))
+
+
 class PinStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -70,13 +74,20 @@ class PinStore:
             return self._read(connection, agent, session)
 
     def claim(self, pin: Pin) -> Pin:
-        """Stores the pin unless the session has one, and returns the one that is stored: the first writer wins."""
-        self._save_lineup(pin.lineup)
-        insert = self._database.upsert(sessions).on_conflict_do_nothing().returning(sessions.c.serial)
+        return self.claim_all([pin])[0]
+
+    def claim_all(self, offers: Sequence[Pin]) -> list[Pin]:
+        """Stores each pin unless its session has one, and gives those that are stored: the first writer wins."""
+        for pin in offers:
+            self._save_lineup(pin.lineup)
+        # One order of locking for all writers, so that two batches cannot deadlock.
+        rows = sorted(map(_row, offers), key=lambda row: (row["agent"], row["session"]))
         with self._database.write() as connection:
-            if connection.execute(insert, _row(pin)).first():
-                return pin
-            return self._read(connection, pin.agent, pin.session) or pin
+            won = set(self._database.insert_new(connection, sessions, rows, ("agent", "session")))
+            return [
+                pin if (pin.agent, pin.session) in won else self._read(connection, pin.agent, pin.session) or pin
+                for pin in offers
+            ]
 
     def move(self, old: Pin, lineup: Lineup, reason: str, plan_version: int, now: float) -> Pin:
         """Moves a session once, however many processes try. It then leaves the statistics.
@@ -90,7 +101,7 @@ class PinStore:
                 update(sessions)
                 .where(is_session(old.agent, old.session), sessions.c.moves == old.moves)
                 .values(combo=lineup.key, lineup=lineup.id, reason=reason, moves=old.moves + 1, counted=counted)
-                .values(plan_version=plan_version, pinned_at=now, last_seen_at=now)
+                .values(plan_version=plan_version, pinned_at=now, moved_at=now, last_seen_at=now)
             )
             return self._read(connection, old.agent, old.session) or old
 
@@ -108,7 +119,7 @@ class PinStore:
         return lineup
 
     def _read(self, connection: Connection, agent: str, session: str) -> Pin | None:
-        row = connection.execute(select(sessions).where(is_session(agent, session))).first()
+        row = connection.execute(_FIND, {"agent": agent, "session": session}).first()
         if row is None:
             return None
         if (lineup := self._lineups.get(row.lineup)) is None:

@@ -12,7 +12,9 @@ from ..config.settings import Combo
 from .database import Database
 from .pins import is_session
 from .tables import sessions, trials
+from .traffic import WINDOWS
 
+_MOST_SHOWN = 15_000
 _BOTH = (sessions.c.feedback_score, sessions.c.judge_score)
 
 
@@ -49,13 +51,23 @@ def session_row(database: Database, agent: str, session: str, source: str | None
         return connection.execute(query).first()
 
 
+def _horizon(database: Database, agent: str) -> float:
+    """The earliest time since which no reason has more than `_MOST_SHOWN` sessions."""
+    c = sessions.c
+    with database.read() as connection:
+        newest_first = select(c.created_at).where(c.agent == agent).order_by(c.created_at.desc())
+        beyond = newest_first.offset(_MOST_SHOWN).limit(1)
+        return max(connection.scalar(beyond.where(c.assigned_reason == reason)) or -1.0 for reason in WINDOWS)
+
+
 def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTotals]:
+    """Over the latest sessions, so that it takes no longer as they pile up."""
     c, stayed = sessions.c, sessions.c.reason != "fallback"
     scores = [each(case((stayed, score))) for score in _BOTH for each in (func.count, func.avg)]
     means = [func.coalesce(func.avg(case((stayed, amount))), 0) for amount in (c.cost_nano, c.latency_s)]
     query = (
         select(c.assigned_combo, func.count(), func.count(case(((c.errors > 0) | ~stayed, 1))), *means, *scores)
-        .where(c.agent == agent, c.counted)
+        .where(c.agent == agent, c.assigned_reason.in_(WINDOWS), c.created_at > _horizon(database, agent), c.counted)
         .group_by(c.assigned_combo)
     )
     with database.read() as connection:

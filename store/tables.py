@@ -5,13 +5,16 @@ A change here needs a migration in `migrations/versions`; a test compares the tw
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Double, Index, Integer, Table, UniqueConstraint
+from sqlalchemy import BigInteger, Double, Index, Integer, Table, UniqueConstraint, text
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
 
 class Base(SQLModel, registry=registry()):
     """Has its own metadata, so that a host program's SQLModel tables do not mix with these."""
+
+
+_MOVED = text("moved_at IS NOT NULL")
 
 
 def _serial() -> Any:
@@ -40,6 +43,7 @@ class Sessions(Base, table=True):
     __table_args__ = (
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
         Index("ix_sessions_assigned", "agent", "assigned_reason", "created_at", "serial"),
+        Index("ix_sessions_moved", "moved_at", sqlite_where=_MOVED, postgresql_where=_MOVED),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state", "serial"),
     )
@@ -66,6 +70,7 @@ class Sessions(Base, table=True):
 
     created_at: float = _real()
     pinned_at: float = _real()
+    moved_at: float | None = _real()
     last_seen_at: float = _real()
     ended_at: float | None = _real()
     calls: int

@@ -1,5 +1,6 @@
 """What all protocols have in common."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -42,6 +43,9 @@ class Request:
 
 class Reply(ABC):
     """What a provider's 200 reply, whole or streamed, has shown so far."""
+
+    telling: ClassVar[re.Pattern[bytes]]
+    """Found in every event that ends the stream or is kept from the client. Others can be read later."""
 
     def __init__(self, request: Request) -> None:
         self.metered = Metered(request.protocol.name)

@@ -144,10 +144,10 @@ def test_traffic_flows_while_the_database_is_locked(make_gateway):
 
 def test_a_long_queue_that_moves_is_no_outage():
     async def burst():
-        lane = Lane("tests")
+        lane = Lane("tests", lambda jobs: time.sleep(0.5) or jobs, None)
         try:
-            return await asyncio.gather(*(lane.run(lambda: time.sleep(0.1)) for _ in range(120)))
+            return await asyncio.gather(*(lane.run(number) for number in range(1000)))
         finally:
             lane.close()
 
-    assert asyncio.run(burst()) == [None] * 120
+    assert asyncio.run(burst()) == list(range(1000))

@@ -65,6 +65,9 @@ def test_whole_and_cut_streams(protocol, end):
     assert (outcome, usage.input_tokens, usage.output_tokens, estimated) == ("ok", 1000, 200, False)
     assert len(events) == len(frames(protocol, end)) - (protocol is CHAT)
 
+    assert relay(protocol, frames(protocol, end)) == relay(protocol, [whole])
+    assert relay(protocol, frames(protocol, end)[:4]) == relay(protocol, [b"".join(frames(protocol, end)[:4])])
+
     for length in [len(whole)] * 10 + random.sample(range(len(whole) // 2), 15):
         data = whole[:length]
         cuts = sorted(random.sample(range(length + 1), min(length, random.choice([1, 10, 200, length]))))

@@ -110,6 +110,7 @@ def upgrade() -> None:
         sa.Column("key_hash", sa.String(), nullable=True),
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("pinned_at", sa.Double(), nullable=False),
+        sa.Column("moved_at", sa.Double(), nullable=True),
         sa.Column("last_seen_at", sa.Double(), nullable=False),
         sa.Column("ended_at", sa.Double(), nullable=True),
         sa.Column("calls", sa.Integer(), nullable=False),
@@ -135,6 +136,14 @@ def upgrade() -> None:
     )
     op.create_index("ix_sessions_feedback", "sessions", ["agent", "feedback_at"], unique=False)
     op.create_index("ix_sessions_judge", "sessions", ["agent", "judge_state", "serial"], unique=False)
+    op.create_index(
+        "ix_sessions_moved",
+        "sessions",
+        ["moved_at"],
+        unique=False,
+        sqlite_where=sa.text("moved_at IS NOT NULL"),
+        postgresql_where=sa.text("moved_at IS NOT NULL"),
+    )
     op.create_table(
         "sightings",
         sa.Column("agent", sa.String(), nullable=False),

@@ -1,0 +1,139 @@
+"""Measure what rolecast adds to a call, beside the LiteLLM proxy and a bare ASGI passthrough.
+
+    python -m venv litellm && litellm/bin/pip install 'litellm[proxy]'
+    python benchmarks/overhead.py --litellm litellm/bin/litellm [--cases cpu latency ...]
+
+Each has one worker, and the same simulated provider on loopback. The stacks take turns, and a figure is the median of
+the rounds.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import resource
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+import overhead_stacks as stacks
+import uvloop
+from overhead_servers import CHUNKS
+from overhead_stacks import Stack, body_of, cpu_per_call, fetch, load
+
+SMALL = body_of(2000)
+
+
+@dataclass
+class Bench:
+    folder: Path
+    provider: Stack
+    stacks: dict[str, Stack]
+    rounds: int
+    seconds: float
+
+    def compare(self, title: str, unit: str, measure: Callable[[Stack], float], rounds: int | None = None) -> str:
+        taken = [[measure(stack) for stack in self.stacks.values()] for _ in range(rounds or self.rounds)]
+        figures = dict(zip(self.stacks, map(median, zip(*taken, strict=True)), strict=True))
+        line = f"{title}: " + ", ".join(f"{name} {figure:,.3f} {unit}" for name, figure in figures.items())
+        share = f"; 1/{figures['LiteLLM'] / figures['rolecast']:.1f} of LiteLLM's" if "LiteLLM" in figures else ""
+        return f"{line}{share}; {figures['rolecast'] / figures['bare']:.2f}x the bare one's"
+
+    def latencies(self, stack: Stack, pause_s: float = 0.0) -> list[float]:
+        return asyncio.run(load(stack.url, SMALL, 1, self.seconds, pause_s=pause_s)).latencies
+
+
+def rest(bench: Bench) -> Iterator[str]:
+    yield bench.compare("time to ready", "s", lambda stack: stack.ready_s, 1)
+    yield bench.compare("memory at rest", "MiB", Stack.memory_mib, 1)
+
+
+def cpu(bench: Bench) -> Iterator[str]:
+    for title, body in (("2 KB", SMALL), ("200 KB", body_of(200_000)), ("100-chunk stream", body_of(2000, 0.01))):
+        yield bench.compare(
+            f"CPU per call, {title}",
+            "ms",
+            lambda stack, body=body: 1000 * cpu_per_call(stack, body, 16, bench.seconds),
+        )
+
+
+def latency(bench: Bench) -> Iterator[str]:
+    direct = median(bench.latencies(bench.provider))
+    yield bench.compare("added median latency", "ms", lambda stack: 1000 * (median(bench.latencies(stack)) - direct))
+
+
+def streams(bench: Bench) -> Iterator[str]:
+    """A chunk is held back if it has not arrived when the next one leaves."""
+    gap_s = 0.25
+    for name in ("bare", "rolecast"):
+        seen = asyncio.run(load(bench.stacks[name].url, body_of(2000, gap_s), 1000, 0, ramp_s=3))
+        delays = seen.chunk_delays
+        yield (
+            f"1,000 open streams, {name}: {seen.errors} errors, {len(delays):,} of {1000 * CHUNKS:,} chunks, "
+            f"{sum(delay > gap_s for delay in delays)} held back; delay p99 {1000 * p99(delays):.1f} ms, "
+            f"most {1000 * max(delays):.1f} ms"
+        )
+
+
+def search(bench: Bench) -> Iterator[str]:
+    gateway, config = bench.stacks["rolecast"], stacks.rolecast_config(bench.provider.url)
+
+    def added_p99() -> float:
+        def tail(stack: Stack) -> float:
+            return p99(bench.latencies(stack, pause_s=0.002))
+
+        return 1000 * median(tail(gateway) - tail(bench.provider) for _ in range(bench.rounds))
+
+    idle = added_p99()
+    (bench.folder / "items.jsonl").write_text("\n".join(json.dumps({"id": n, "input": str(n)}) for n in range(500)))
+    spec = {"dataset": "items.jsonl", "url": f"{bench.provider.url}/agent", "scorer": "reported", "budget_usd": 1000}
+    roles = {f"role{n}": list(config["models"]) for n in range(5)}
+    config["agents"]["searched"] = {"roles": roles, "eval": spec | {"concurrency": 8}}
+    (bench.folder / "rolecast.yaml").write_text(json.dumps(config))
+    time.sleep(10)
+    busy, status = added_p99(), fetch(f"{gateway.url}/api/agents/searched")
+    progress = f"{status['search']['trials']} trials so far" if status["search"] else "THE SEARCH WAS NOT RUNNING"
+    yield f"added p99: idle {idle:.2f} ms, searching 100,000 combos {busy:.2f} ms ({busy / idle:.2f}x; {progress})"
+
+
+def p99(values: list[float]) -> float:
+    return quantiles(values, n=100)[98]
+
+
+CASES = {case.__name__: case for case in (rest, cpu, latency, streams, search)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--litellm", type=os.path.abspath, help="the proxy's program; unset, it is left out")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--database", help="an empty PostgreSQL database; unset, SQLite")
+    options = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    with TemporaryDirectory() as name, ExitStack() as running:
+        folder = Path(name)
+        provider = running.enter_context(stacks.upstream(folder))
+        config = stacks.rolecast_config(provider.url) | ({"database": options.database} if options.database else {})
+        started = {
+            "rolecast": running.enter_context(stacks.rolecast(folder, config)),
+            "bare": running.enter_context(stacks.bare(folder, provider.url)),
+        }
+        if options.litellm:
+            started["LiteLLM"] = running.enter_context(stacks.litellm(folder, provider.url, options.litellm))
+        for stack in started.values():
+            cpu_per_call(stack, SMALL, 4, 1)
+        bench = Bench(folder, provider, started, options.rounds, options.seconds)
+        for case in options.cases:
+            for line in CASES[case](bench):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""Starts the stacks that the speed benchmarks compare, and puts load on them."""
+
+import asyncio
+import itertools
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+import psutil
+
+KEY = "sk-benchmark-key"
+HEADERS = {"authorization": f"Bearer {KEY}", "content-type": "application/json"}
+CALLS_A_SESSION = 5
+_SERVERS = str(Path(__file__).with_name("overhead_servers.py"))
+_ENVIRONMENT = os.environ | {
+    "BENCHMARK_KEYS": KEY,
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_MODE": "PRODUCTION",
+}
+_sessions = itertools.count()
+
+
+@dataclass
+class Stack:
+    url: str
+    process: psutil.Process
+    ready_s: float
+
+    def cpu_s(self) -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children(recursive=True)))
+
+    def memory_mib(self) -> float:
+        return sum(each.memory_info().rss for each in (self.process, *self.process.children(recursive=True))) / 2**20
+
+
+@contextmanager
+def running(command: list[str], ready_path: str, folder: Path) -> Iterator[Stack]:
+    """`PORT` in the command stands for a free one."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+    url, started = f"http://127.0.0.1:{port}", time.monotonic()
+    with (folder / f"{port}.log").open("w") as log:
+        process = subprocess.Popen(
+            [port if word == "PORT" else word for word in command], cwd=folder, env=_ENVIRONMENT, stdout=log, stderr=log
+        )
+    try:
+        while True:
+            if process.poll() is not None:
+                sys.exit(f"{command[0]} ended:\n{(folder / f'{port}.log').read_text()}")
+            with suppress(urllib.error.URLError, ConnectionError), urllib.request.urlopen(url + ready_path):
+                break
+            time.sleep(0.02)
+        yield Stack(url, psutil.Process(process.pid), time.monotonic() - started)
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        finally:
+            process.kill()
+
+
+def upstream(folder: Path) -> Any:
+    return running([sys.executable, _SERVERS, "upstream", "PORT"], "/", folder)
+
+
+def bare(folder: Path, provider: str) -> Any:
+    return running([sys.executable, _SERVERS, "bare", "PORT", provider], "/", folder)
+
+
+def litellm(folder: Path, provider: str, program: str) -> Any:
+    """With a master key, and with no database, logging or callbacks."""
+    model = {"model": "openai/simulated", "api_base": f"{provider}/v1", "api_key": "unused"}
+    config = {"model_list": [{"model_name": "agent/solver", "litellm_params": model}]}
+    (folder / "litellm.yaml").write_text(json.dumps(config | {"general_settings": {"master_key": KEY}}))
+    command = [program, "--config", "litellm.yaml", "--host", "127.0.0.1", "--port", "PORT", "--num_workers", "1"]
+    return running(command, "/health/liveliness", folder)
+
+
+def rolecast_config(provider: str) -> dict[str, Any]:
+    return {
+        "auth": {"client_keys_env": "BENCHMARK_KEYS", "admin_keys_env": "BENCHMARK_KEYS"},
+        "providers": {"simulated": {"protocol": "openai", "base_url": f"{provider}/v1"}},
+        "models": {f"m{n}": {"provider": "simulated", "price": {"input": 1 + n, "output": 4}} for n in range(10)},
+        "agents": {"agent": {"roles": {"planner": ["m0", "m1", "m2"], "solver": ["m0", "m1", "m2"]}}},
+    }
+
+
+def rolecast(folder: Path, config: dict[str, Any]) -> Any:
+    """With keys, pins, traces, metrics, exploration and the loop."""
+    (folder / "rolecast.yaml").write_text(json.dumps(config))
+    return running([sys.executable, "-P", "-m", "rolecast.cli", "serve", "--port", "PORT"], "/readyz", folder)
+
+
+def body_of(size: int, gap_s: float | None = None) -> bytes:
+    """A conversation of 1 KB messages. With `gap_s`, it asks for a stream with that gap between its chunks."""
+    messages = [{"role": ("user", "assistant")[n % 2], "content": "word " * 192} for n in range(size // 1000)]
+    stream = {} if gap_s is None else {"stream": True, "user": f"paced {gap_s}"}
+    return json.dumps({"model": "agent/solver", "messages": messages} | stream).encode()
+
+
+@dataclass
+class Load:
+    latencies: list[float] = field(default_factory=list)
+    chunk_delays: list[float] = field(default_factory=list)
+    errors: int = 0
+
+
+async def load(url: str, body: bytes, clients: int, seconds: float, *, ramp_s: float = 0, pause_s: float = 0) -> Load:
+    """Each client makes one call after another, and at least one."""
+    seen, deadline = Load(), time.monotonic() + seconds
+
+    async def client(http: aiohttp.ClientSession, number: int) -> None:
+        await asyncio.sleep(ramp_s * number / clients)
+        while True:
+            headers = HEADERS | {"x-session-id": f"{os.getpid()}-{next(_sessions)}"}
+            for _ in range(CALLS_A_SESSION):
+                started = time.perf_counter()
+                async with http.post(f"{url}/v1/chat/completions", data=body, headers=headers) as reply:
+                    last = b""
+                    async for last in reply.content.iter_any():
+                        seen.chunk_delays += [time.time() - float(at) for at in re.findall(rb"@([\d.]{17})@", last)]
+                    seen.errors += reply.status != 200 or b'"error"' in last
+                seen.latencies.append(time.perf_counter() - started)
+                if time.monotonic() > deadline:
+                    return
+                if pause_s:
+                    await asyncio.sleep(pause_s)
+
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
+        await asyncio.gather(*(client(http, number) for number in range(clients)))
+    return seen
+
+
+def cpu_per_call(stack: Stack, body: bytes, clients: int, seconds: float) -> float:
+    """In seconds, with the work that follows the replies, such as writing traces."""
+    before = stack.cpu_s()
+    seen = asyncio.run(load(stack.url, body, clients, seconds))
+    time.sleep(0.5)
+    if seen.errors:
+        sys.exit(f"{seen.errors} calls to {stack.url} failed")
+    return (stack.cpu_s() - before) / len(seen.latencies)
+
+
+def fetch(url: str) -> Any:
+    with urllib.request.urlopen(urllib.request.Request(url, headers=HEADERS)) as reply:
+        return json.load(reply)
