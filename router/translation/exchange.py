@@ -27,7 +27,7 @@ async def translated(
     candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None
 ) -> Response:
     """Every failure is a reply, too."""
-    tap, response = Tap(request.stream), None
+    tap, stream = Tap(request.stream), None
     token = current_tap.set(tap)
     try:
         if request.counting:
@@ -44,7 +44,7 @@ async def translated(
         response = failure(error, candidate, request.protocol, tap)
     finally:
         current_tap.reset(token)
-        if response is None or response.stream is None:
+        if stream is None:
             await tap.close()
     response.metered = tap.meter.metered
     return response

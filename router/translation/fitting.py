@@ -29,21 +29,21 @@ class Target:
     """litellm's name for it, or `chat` for a provider of the `openai` protocol."""
     model: str
     takes: Collection[str]
-    is_listed: bool = True
-    """litellm knows the model, and so what it can do."""
+    output_limit: int | None
+    """None for a model that litellm's table does not have."""
 
     @property
     def is_claude(self) -> bool:
         return self.provider == "anthropic" or (self.provider not in _OPENAI and "claude" in self.model.lower())
 
 
-def chat_target(candidate: Candidate) -> Target:
+def chat_target(candidate: Candidate, output_limit: int | None) -> Target:
     lacks = {"thinking", "cache_control"}
     if _OPENAI_NON_REASONER.search(candidate.name):
         lacks |= {"reasoning_effort", "verbosity"}
     if not candidate.responses and not candidate.cache_key:  # Servers that have Chat alone may refuse OpenAI's extras.
         lacks |= {"prompt_cache_key", "safety_identifier", "verbosity"}
-    return Target("chat", candidate.name, FIELDS - lacks)
+    return Target("chat", candidate.name, FIELDS - lacks, output_limit)
 
 
 def fitted(chat: Json, candidate: Candidate, target: Target, cache_key: str | None) -> Json:
@@ -56,6 +56,8 @@ def fitted(chat: Json, candidate: Candidate, target: Target, cache_key: str | No
         chat.setdefault("cache_control", {"type": "ephemeral"})  # OpenAI's clients count on caching without marks.
     elif target.provider != "anthropic":
         chat.pop("cache_control", None)
+    if target.is_claude and chat.get("response_format", {}).get("type") == "json_object":
+        raise Untranslatable("response_format.json_object", "Give a JSON schema.")  # litellm would leave it out.
     if cache_key:
         chat.setdefault("prompt_cache_key", cache_key)
     _fit_tools(chat, target)
@@ -105,7 +107,7 @@ def _fit_reasoning(chat: Json, params: Json, target: Target) -> None:
         )
     if not effort and thinking.get("type") == "adaptive" and target.is_claude:
         effort = "high"
-    if effort and target.provider == "anthropic" and not target.is_listed and "reasoning_effort" not in target.takes:
+    if effort and target.provider == "anthropic" and not target.output_limit and "reasoning_effort" not in target.takes:
         adaptive = {"thinking": {"type": "adaptive"}, "output_config": {"effort": effort.replace("minimal", "low")}}
         chat["extra_body"] = {} if effort == "none" else adaptive
     elif effort:
@@ -115,6 +117,9 @@ def _fit_reasoning(chat: Json, params: Json, target: Target) -> None:
 def _fit_limit(chat: Json, params: Json, target: Target) -> None:
     """OpenAI's reasoning models refuse the old name, and many other servers ignore the new one."""
     limits = [chat.pop(name) for name in _LIMITS if name in chat]
+    if target.output_limit and (limits or target.is_claude):
+        # Claude Code asks for more than many models give. With no limit, litellm would set Claude a low one.
+        limits = [min([*limits[:1], target.output_limit])]
     if limits and not params.keys() & _LIMITS:
         is_new = target.provider in _OPENAI and _OPENAI_REASONER.search(target.model)
         chat["max_completion_tokens" if is_new else "max_tokens"] = limits[0]

@@ -2,8 +2,11 @@
 
 import os
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
+from ..wire import object_in
 from .tap import new_client, tapped
 
 
@@ -16,11 +19,27 @@ def load_litellm() -> Any:
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
     import litellm
     from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
+    from litellm.llms.ollama.common_utils import OllamaModelInfo
 
     litellm.suppress_debug_info = True
+    litellm.disable_hf_tokenizer_download = True
+    # To price a call, litellm would ask Ollama about the model, and block the event loop until it answers.
+    ollama: Any = OllamaModelInfo
+    ollama.get_model_info = ollama.look_up_model_info = lambda *args, **kwargs: None
     # litellm's `client` argument takes another type for each provider. All of them get their HTTP client from here.
     handler: Any = AsyncHTTPHandler
     create = handler.create_client
     handler.create_client = lambda *args, **kwargs: tapped(create(*args, **kwargs))
     litellm.aclient_session = new_client()
     return litellm
+
+
+@cache
+def output_limits() -> dict[str, int]:
+    """From the table that litellm ships, read without importing it."""
+    spec = find_spec("litellm")
+    if spec is None or spec.origin is None:
+        return {}
+    table = object_in(Path(spec.origin).with_name("model_prices_and_context_window_backup.json").read_bytes())
+    limits = {name: entry.get("max_output_tokens") for name, entry in table.items() if isinstance(entry, dict)}
+    return {name: limit for name, limit in limits.items() if isinstance(limit, int) and limit > 0}

@@ -12,9 +12,9 @@ import httpx
 from ...config.settings import Candidate
 from ..protocols.base import Json
 from ..refusal import Refusal
-from ..wire import EventSplitter, data_of, object_in
+from ..wire import EventSplitter, data_of, loads, object_in
 from .fitting import Target, chat_target, fitted
-from .library import load_litellm
+from .library import load_litellm, output_limits
 from .tap import Tap, new_client
 
 _FORWARDED = ("traceparent", "tracestate")
@@ -27,12 +27,13 @@ async def send(
     """A completion, or its chunks."""
     headers = {name: client[name] for name in _FORWARDED if name in client}
     if candidate.protocol == "openai":
-        return await _to_chat_server(
-            candidate, fitted(chat, candidate, chat_target(candidate), cache_key), headers, tap
-        )
+        target = chat_target(candidate, (await asyncio.to_thread(output_limits)).get(candidate.name))
+        return await _to_chat_server(candidate, fitted(chat, candidate, target, cache_key), headers, tap)
     model = f"anthropic/{candidate.name}" if candidate.protocol == "anthropic" else candidate.name
     litellm, target = await asyncio.to_thread(_litellm_for, model)
-    arguments = {"timeout": candidate.timeout} | fitted(chat, candidate, target, cache_key)
+    # litellm cannot encode the half emoji (a lone surrogate) that cut text holds.
+    chat = loads(json.dumps(chat, ensure_ascii=False).encode("utf-8", "replace"))
+    arguments: Json = {"timeout": candidate.timeout} | fitted(chat, candidate, target, cache_key)
     arguments |= {"model": model, "num_retries": 0, "max_retries": 0}
     if candidate.protocol == "anthropic":
         # With no key at all, litellm would send the environment's own to this address.
@@ -59,8 +60,8 @@ def _litellm_for(model: str) -> tuple[Any, Target]:
         package = _PACKAGES[provider][1]
         raise Refusal(500, "provider_error", f"'{model}' needs {package} on the gateway: pip install {package}")
     takes = litellm.get_supported_openai_params(model=name, custom_llm_provider=provider) or []
-    is_listed = name in litellm.model_cost or model in litellm.model_cost
-    return litellm, Target(provider, name, frozenset(takes), is_listed)
+    limit = output_limits().get(model) or output_limits().get(name)
+    return litellm, Target(provider, name, frozenset(takes), limit)
 
 
 def _is_installed(module: str) -> bool:

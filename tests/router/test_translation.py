@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import uuid
+from importlib.util import find_spec
 
 import anthropic
 import openai
@@ -43,13 +44,15 @@ def shared(tmp_path_factory):
     models = {key: {"provider": key, "name": "claude-sonnet-4-6" if "claude" in key else "gpt-5"} for key in providers}
     tuning = {"reasoning_effort": "low", "max_output_tokens": 5000, "stop_sequences": ["END"], "own_option": 1}
     models |= {f"{name}-tuned": models[name] | {"params": tuning} for name in ("claude", "gpt")}
+    models["gpt-old"] = {"provider": "gpt", "name": "gpt-4o"}
     models["claude-unlisted"] = {"provider": "claude", "name": "unlisted"}
     here = {"api_base": provider.url, "api_key": KEY}
     aws = {"aws_access_key_id": "dummy", "aws_secret_access_key": KEY, "aws_region_name": "us-east-1"}
     models |= {
         "gemini": {"litellm": "gemini/gemini-2.5-flash", "params": here},
+        "gemini-vertex": {"litellm": "vertex_ai/gemini-2.5-flash", "params": here},
         "azure": {"litellm": "azure/gpt-4o", "params": here | {"api_version": "2024-10-21"}},
-        "ollama": {"litellm": "ollama_chat/llama3.1", "params": here},
+        "ollama": {"litellm": "ollama_chat/unlisted", "params": here},
         "bedrock": {"litellm": "bedrock/us.anthropic.claude-sonnet-4-6", "params": aws | {"api_base": provider.url}},
     }
     price = {"input": 3, "output": 15, "cache_read": 0.3, "cache_write": 3.75, "cache_write_1h": 6}
@@ -98,6 +101,7 @@ def test_parallel_tools_images_and_reasoning_make_a_round_trip(speak, upstream, 
     upstream.answer.calls = ()
     assert speaker.ask(stream) == ("hello", [])
 
+    assert len(upstream.received) == 2
     sent = upstream.received[-1].raw.decode()
     for expected in (SYSTEM, PIXEL, "result of first", "result of second"):
         assert sent.count(expected) == 1
@@ -243,6 +247,19 @@ def test_the_environments_keys_stay_here(speak, upstream, role):
     assert OTHER_KEY not in str(upstream.received[0].headers)
 
 
+@pytest.mark.skipif(bool(find_spec("google") and find_spec("google.auth")), reason="google-auth is installed")
+def test_vertex_names_the_package_that_it_needs(speak):
+    assert "pip install google-auth" in speak("chat", "gemini-vertex").post().json()["error"]["message"]
+
+
+@pytest.mark.parametrize("role", ["claude", "gpt"])
+def test_half_an_emoji_is_no_error(speak, gateway, role):
+    speaker = speak("responses", role)
+    body = json.dumps({"model": speaker.model, "input": "cut \ud83d"})
+
+    assert gateway.http.post(speaker.path, content=body).status_code == 200
+
+
 def user_says(block):
     return [{"role": "user", "content": [block]}]
 
@@ -254,6 +271,7 @@ def user_says(block):
         ("chat", "claude", {"seed": 1}, "seed"),
         ("chat", "claude", {"tools": [{"type": "mcp"}]}, "tools.mcp"),
         ("chat", "claude", {"messages": user_says({"type": "file", "file": {"file_id": "f"}})}, "file.file_id"),
+        ("chat", "claude", {"response_format": {"type": "json_object"}}, "response_format.json_object"),
         ("chat", "ollama", {"tool_choice": "required"}, "tool_choice"),
         ("messages", "gemini", {"mock_response": "hi"}, "mock_response"),
         ("messages", "gpt", {"tools": [{"type": "web_search_20250305", "name": "s"}]}, "tools.web_search_20250305"),
@@ -349,6 +367,13 @@ def test_claude_codes_request_reaches_a_chat_server(speak, upstream):
     assert (sent["reasoning_effort"], sent["max_completion_tokens"]) == ("medium", 32_000)
     assert len(sent["user"]) <= 64
     assert "cache_control" not in str(sent)
+
+
+def test_claude_codes_request_fits_a_small_model_that_does_not_reason(speak, upstream):
+    speak("messages", "gpt-old").post(**as_claude_code())
+
+    assert upstream.received[0].body["max_tokens"] == 16_384
+    assert "reasoning_effort" not in upstream.received[0].body
 
 
 @pytest.mark.parametrize(("role", "cache_points"), [("bedrock", 2), ("gemini", 0), ("azure", 0), ("ollama", 0)])
