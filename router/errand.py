@@ -27,6 +27,7 @@ class Errand:
         self._settings = routing.settings
         self._request = request
         self._held = held
+        self._traceparent: str | None = None
         if held is None:
             self._lineup, self._reason, self._purpose = (
                 routing.champion(agent),
@@ -58,13 +59,14 @@ class Errand:
         tracer = self.tracer
         if not tracer.is_finished and not self._request.counting:
             call = tracer.finish(status, outcome)
+            call.traceparent = self._traceparent
             if outcome == "ok" and (tools := tools_fingerprint(self._request)) and self._is_of_this_version():
                 call.tools, call.version = tools, self._settings.agents[call.agent].version
             await self._gateway.record(call)
 
     async def send(self, headers: Mapping[str, str]) -> Response:
         """A reply that is not streamed has been traced. If no model answers, it is the pinned one's failure."""
-        pinned, response = self.tracer.candidate, None
+        pinned, response, self._traceparent = self.tracer.candidate, None, headers.get("traceparent")
         fallbacks = self._fallbacks(pinned)
         if not fallbacks or self._gateway.breakers.admits(pinned.identity, self._gateway.clock()):
             response = await self._call(headers)

@@ -50,6 +50,8 @@ class Call:
     tools: str | None = None
     """A fingerprint of the request's tools. It and `version` are kept as sightings, and not in the call's row."""
     version: str = ""
+    traceparent: str | None = None
+    """The client's header, for OpenTelemetry. It is not stored."""
     saved_nano: int = 0
     """By the prompt cache, less the premium for writing to it."""
 

@@ -22,7 +22,7 @@ def database(database_url):
 
 def rows(database):
     with database.read() as connection:
-        return sorted((row[:6] for row in connection.execute(select(spend))))
+        return sorted(row[:6] for row in connection.execute(select(spend)))
 
 
 def test_each_call_is_added_once_to_the_day_that_it_started_in(database):
