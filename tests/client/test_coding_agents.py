@@ -24,7 +24,7 @@ def test_curl_makes_one_scored_session_in_three_protocols():
 
 
 def test_curl_does_not_score_a_cut_stream():
-    output = run_curl("--cut")
+    output = run_curl("--cut", "--serve", "mini")
     assert "stream_cut" in output
     assert "The answer is not complete." in output
     assert "scored None:\n  writer=mini: cut" in output

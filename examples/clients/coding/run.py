@@ -77,6 +77,10 @@ def config_for(provider: Provider, agent: str, model: str | None) -> dict[str, A
     config["agents"][agent]["explore"] = 0
     if model:
         config["agents"][agent]["roles"] = dict.fromkeys(config["agents"][agent]["roles"], model)
+    # The gateway starts seconds sooner where all of its models speak one protocol.
+    config["agents"] = {agent: config["agents"][agent]}
+    if model in config["models"]:
+        config["models"] = {model: config["models"][model]}
     return config
 
 
