@@ -21,6 +21,7 @@ def reselect(turn: Turn, discard_since: float | None = None) -> None:
             if kind in state.regressions and state.regressions[kind].at >= discard_since:
                 clear(turn, kind, "its evidence was discarded")
     state.live.resting = {}
+    state.live.forgive(turn.now)
     state.live.survey_again()
     if agent.eval is None:
         turn.note("exploration_resumed", "An operator asked for a new selection, so resting combos are tried again.")

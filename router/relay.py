@@ -9,7 +9,7 @@ from starlette.types import Message, Receive, Send
 from .asgi import respond
 from .errand import Errand
 from .refusal import Refusal
-from .response import Response, Stream
+from .response import Response, Stream, refused
 from .tracing import CLIENT_GONE
 from .upstream import BROKEN
 from .wire import EventSplitter, data_of, object_in
@@ -56,6 +56,9 @@ class Relay:
 
     async def _exchange(self, headers: Mapping[str, str]) -> None:
         response = await self._errand.send(headers)
+        if response.status < 300 and response.outcome not in (None, "ok") and not object_in(response.body):
+            message = f"The reply from the provider of model '{self._errand.tracer.candidate.key}' is not JSON."
+            response = refused(self._errand.tracer.request.protocol, Refusal(502, "provider_error", message))
         if response.stream is None:
             body = response.body if response.outcome == "ok" else self._without_key(response.body)
             await respond(self._send, response.status, [*response.headers, *self._errand.tags], body)

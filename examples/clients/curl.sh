@@ -6,7 +6,7 @@ session="${1:-curl-$(date +%s)-$$}"
 
 post() {
   curl --silent --show-error --fail-with-body "$url/$1" --data "$2" \
-    --header "Authorization: Bearer ${ROLECAST_KEY:-unused}" \
+    --header "Authorization: Bearer ${ROLECAST_API_KEY:-unused}" \
     --header "Content-Type: application/json" \
     --header "X-Session-Id: $session"
   echo

@@ -273,3 +273,12 @@ def test_abandoned_and_refused_streams_leave_nothing_open(gateway, upstream):
     wait_for(lambda: upstream.in_flight == 0, 5)
     upstream.answer = speak
     assert claude(gateway).messages.create(**ASK).content[0].text == "hello"
+
+
+def test_an_empty_reply_does_not_pass_for_an_answer(gateway, upstream):
+    async def answer(request, body):
+        return web.Response()
+
+    upstream.answer = answer
+    with pytest.raises(anthropic.InternalServerError, match="is not JSON"):
+        claude(gateway).messages.create(**ASK)
