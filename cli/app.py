@@ -1,8 +1,10 @@
 """The web application: the model routes in front, and the rest behind them on FastAPI."""
 
+from collections.abc import Awaitable, Callable
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
@@ -17,14 +19,14 @@ from ..router.refusal import Refusal, database_down
 from ..store.errors import Unavailable
 
 
-def build_app(gateway: Gateway, controller: Controller, registry: CollectorRegistry) -> ASGIApp:
+def build_app(gateway: Gateway, controller: Controller, scrape: Callable[[], Awaitable[bytes]]) -> ASGIApp:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.include_router(client_routes(gateway))
     api.include_router(admin_routes(gateway, controller))
 
     @api.get("/metrics")
-    def metrics() -> Response:
-        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+    async def metrics() -> Response:
+        return Response(await scrape(), media_type=CONTENT_TYPE_LATEST)
 
     @api.get("/healthz")
     @api.get("/readyz")

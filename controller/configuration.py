@@ -8,7 +8,7 @@ from ..config.errors import Problem
 from ..config.list_prices import PriceTable
 from ..config.load import FindPrices, read_config, settings_from
 from ..config.references import missing_keys
-from ..config.settings import Settings, combo_label
+from ..config.settings import Settings, combo_label, digest
 from ..evaluator.plan import load_plan, named_files
 from ..store.plans import Plan
 from .price_refresh import stored_prices
@@ -22,6 +22,11 @@ class Configuration:
     item_counts: dict[str, int]
     text: str = field(default="", repr=False)
     """The file as it was read."""
+
+    @property
+    def hash(self) -> str:
+        """The same in all processes that have read the same files."""
+        return digest(self.settings.fingerprint, self.eval_sets) if self.eval_sets else self.settings.fingerprint
 
     def repriced(self, downloaded: PriceTable | None) -> "Configuration":
         """Does not read the file again, so prices follow even while the file on disk is refused."""
@@ -54,11 +59,21 @@ def check_succession(settings: Settings, plans: dict[str, Plan]) -> None:
         raise located(settings.path, settings.lines, problems)
 
 
+def has_client_keys(settings: Settings) -> bool:
+    return any(each.client_keys_env for each in (settings.auth, *settings.agents.values()))
+
+
+def awaiting_restart(new: Settings, running: Settings) -> list[str]:
+    """The keys that have changed, and that a reload cannot put into effect."""
+    names = ("log_format", "otlp_endpoint")
+    return [f"telemetry.{name}" for name in names if getattr(new.telemetry, name) != getattr(running.telemetry, name)]
+
+
 def check_reload(new: Settings, running: Settings, is_public: bool) -> None:
     problems = []
     if new.database != running.database:
         problems.append(Problem(("database",), "cannot change while rolecast runs. Restart it, or change this back."))
-    if is_public and not new.auth.client_keys_env:
+    if is_public and not has_client_keys(new):
         problems.append(Problem(("auth",), "rolecast listens beyond loopback, so it needs `client_keys_env`."))
     if problems:
         raise located(new.path, new.lines, problems)

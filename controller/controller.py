@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -15,7 +16,7 @@ from ..config.settings import Settings, combo_label
 from ..router.gateway import Gateway
 from ..store.errors import Unavailable
 from ..store.leadership import Leadership
-from .configuration import Configuration, check_reload, check_succession, file_marks, prepare
+from .configuration import Configuration, awaiting_restart, check_reload, check_succession, file_marks, prepare
 from .judging import judge_ended_sessions
 from .ledger import change_state
 from .loop import AgentLoop
@@ -28,6 +29,8 @@ _WATCH_S = 0.5
 _RETRY_RELOAD_S = 3.0
 _RETRY_CHORE_S = 60.0
 _TRIALS_GRACE_S = 5.0
+_CATCH_UP_S = 2.0
+"""A leader that hears of a newer config keeps the lead this long, as its own file is probably changing too."""
 
 
 class Controller:
@@ -37,13 +40,16 @@ class Controller:
         self.reload_error: str | None = None
         """Why the file on disk is not the config in service."""
         self.last_steps: dict[str, float] = {}
+        self.on_configured: Callable[[Configuration], None] = lambda _: None
+        self.reload_others: Callable[[], None] = lambda: None
         self._gateway = gateway
-        self._configuration = configuration
+        self._configuration = self._started_with = configuration
         self._gateway_url = gateway_url
         self._is_public = is_public
         self._only = only
         self._leadership = Leadership(gateway.database)
         self._leads = False
+        self._behind_since: float | None = None
         self._webhook = Webhook(gateway.database, gateway.clock)
         self._prices = PriceRefresh(gateway.database, gateway.clock)
         self._price_table: PriceTable | None = None
@@ -58,6 +64,11 @@ class Controller:
         self._stopped = False
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._subscribe(configuration.settings)
+        self._declare(configuration)
+
+    @property
+    def config_hash(self) -> str:
+        return self._configuration.hash
 
     @property
     def webhook_failing(self) -> bool:
@@ -72,6 +83,7 @@ class Controller:
         # A step that outlasts its interval makes the next one be skipped, which is no cause for a warning.
         logging.getLogger("apscheduler").setLevel(logging.ERROR)
         self._scheduler.add_job(self._watch, "interval", seconds=_WATCH_S, next_run_time=datetime.now(UTC))
+        self._scheduler.add_job(self._follow, "interval", seconds=_WATCH_S)
         self._schedule_agents()
         self._scheduler.start()
         self._chores = [
@@ -92,6 +104,16 @@ class Controller:
 
     def reload(self) -> None:
         """Raises `InputError`, and keeps the running config, if the file cannot take over."""
+        try:
+            self.reload_own()
+        finally:
+            self.reload_others()
+
+    def doubt_files(self) -> None:
+        """For a config that was read some time ago: has the files read again as soon as the controller starts."""
+        self._tried_marks = []
+
+    def reload_own(self) -> None:
         with self._reloading:
             running = self._configuration.settings
             self._tried_marks = file_marks(running)
@@ -107,13 +129,17 @@ class Controller:
                 self.reload_error, self._retry_reload_at = str(error), self._gateway.clock() + _RETRY_RELOAD_S
                 raise
             self.reload_error = None
+            self._declare(configuration)
             if configuration == self._configuration:
                 return
             self._subscribe(configuration.settings)
             self._configuration = configuration
             self._gateway.configure(configuration.settings)
             self._schedule_agents()
+            self.on_configured(configuration)
             log.info("Reloaded %s", running.path)
+            for key in awaiting_restart(configuration.settings, self._started_with.settings):
+                log.warning("The change to %s needs a restart.", key)
             self._mention_other_champions()
         for name in configuration.settings.agents:
             self._step(name)
@@ -123,6 +149,10 @@ class Controller:
         change_state(self._gateway.database, self._gateway.settings, name, self._gateway.clock(), decide)
         self._gateway.refresh_plans()
         self._step(name)
+
+    def _declare(self, configuration: Configuration) -> None:
+        if self._only is None:  # A search from the command line is no reason for the gateways to stand back.
+            self._gateway.standing.adopt(configuration.hash)
 
     def _subscribe(self, settings: Settings) -> None:
         with suppress(Unavailable):  # The webhook catches up on it, once there can be events again.
@@ -193,19 +223,67 @@ class Controller:
         retry = self.reload_error is not None and self._gateway.clock() >= self._retry_reload_at
         if marks == self._last_marks and (marks != self._tried_marks or retry):
             with suppress(InputError):
-                self.reload()
+                self.reload_own()
         self._last_marks = marks
         with suppress(Unavailable):
             self._follow_prices()
-            self._gateway.refresh_plans()
-        leads = self._leads = not self._stopped and self._leadership.held()
-        for name in [name for name in self._loops if not leads or name not in self._configuration.settings.agents]:
-            self._stepped_for.pop(name, None)
-            self._loops.pop(name).stop(_TRIALS_GRACE_S)
+        leads = self._leads = self._may_lead()
+        self._stand_back()
+        for name in [name for name in self._loops if name not in self._configuration.settings.agents]:
+            self._end_loop(name, _TRIALS_GRACE_S)
         for name in self._configuration.settings.agents if leads else ():
             loop = self._loops.get(name)
             if loop is None or loop.needs_a_step or self._has_news(name):
                 self._step(name)
+
+    def _follow(self) -> None:
+        """Takes in what other processes have done. Apart from `_watch`, which a long step holds up."""
+        if self._loops and not self._gateway.standing.is_behind:
+            self._holds_lock()
+        for catch_up in (self._gateway.refresh_plans, self._gateway.standing.attend, self._gateway.pinner.follow):
+            with suppress(Unavailable):
+                catch_up()
+
+    def _may_lead(self) -> bool:
+        """With a config that is behind, a step would undo what the newer one did."""
+        standing = self._gateway.standing
+        if self._stopped or standing.is_behind or not self._holds_lock():
+            return False
+        with suppress(Unavailable):  # Then no step can be stored either.
+            return bool(self._loops) or not standing.look()
+        return False
+
+    def _holds_lock(self) -> bool:
+        if self._stopped:
+            return False
+        if not (is_held := self._leadership.held()):
+            self._end_loops(0.0)  # At once: the next leader is about to run the same trials.
+        return is_held
+
+    def _stand_back(self) -> None:
+        now = self._gateway.clock()
+        if not self._gateway.standing.is_behind:
+            self._behind_since = None
+        elif self._behind_since is None:
+            self._behind_since = now
+        elif now - self._behind_since > _CATCH_UP_S:
+            log.warning("Another gateway has a newer config. This one serves, but does not run the loop.")
+            self._behind_since = math.inf
+            self._end_loops(_TRIALS_GRACE_S)
+            self._leadership.release()
+
+    def _end_loops(self, patience_s: float) -> None:
+        for loop in list(self._loops.values()):
+            loop.finish_up()
+        for name in list(self._loops):
+            self._end_loop(name, patience_s)
+
+    def _end_loop(self, name: str, patience_s: float) -> None:
+        self._stepped_for.pop(name, None)
+        if judging := self._judging.pop(name, None):
+            judging.get_loop().call_soon_threadsafe(judging.cancel)
+        if loop := self._loops.pop(name, None):
+            loop.stop(patience_s)
 
     def _has_news(self, name: str) -> bool:
         version, configuration = self._stepped_for.get(name, (0, None))
@@ -218,7 +296,7 @@ class Controller:
     def _step(self, name: str) -> bool:
         """Whether this process leads, and took the step."""
         gateway = self._gateway
-        if self._current(name) is None or not self._leadership.held():
+        if self._current(name) is None or not self._may_lead():
             return False
         try:
             if name not in self._loops:  # The last leader may have seen newer prices, and this step would undo them.
@@ -227,7 +305,7 @@ class Controller:
             configuration = self._configuration
             self._stepped_for[name] = self._plan_version(name), configuration
             # Without a version, whatever this step stored counts as news, and so another step follows.
-            if (version := loop.step(lambda: self._current(name))) is not None:
+            if (version := loop.step(lambda: self._current_for(name, loop))) is not None:
                 self._stepped_for[name] = version, configuration
             gateway.refresh_plans()
         except Unavailable as error:
@@ -239,6 +317,10 @@ class Controller:
     def _current(self, name: str) -> Configuration | None:
         ours = name in self._configuration.settings.agents and self._only in (None, name)
         return self._configuration if ours and not self._stopped else None
+
+    def _current_for(self, name: str, loop: AgentLoop) -> Configuration | None:
+        """A loop that was ended while its step waited must not start a search that nobody would stop."""
+        return self._current(name) if self._loops.get(name) is loop else None
 
     def _mention_other_champions(self) -> None:
         for name, agent in self._configuration.settings.agents.items():

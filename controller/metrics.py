@@ -1,8 +1,10 @@
-"""The loop's metrics. They are read from the database at each scrape, so every process reports the same."""
+"""The loop's metrics. Most are read from the database at each scrape, so every process reports the same."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+import msgspec
+from prometheus_client import CollectorRegistry, Counter
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
@@ -27,21 +29,51 @@ _GAUGES = {
     "budget_exhausted": ("1 while this budget is spent.", "budget"),
     "judge_backlog": ("Sampled sessions that are not judged yet.",),
     "step_interval_seconds": ("How often the loop is to take a step.",),
-    "last_step_timestamp_seconds": ("When this process last took a step.",),
+    "last_step_timestamp_seconds": ("When this gateway last took a step.",),
 }
+_OF_PROCESSES = (
+    ("config_reload_failed", "1 while the config on disk is refused.", any, "reload_failed"),
+    ("webhook_failing", "1 while events cannot be delivered.", any, "webhook_failing"),
+    ("price_refresh_failed", "1 while the price table cannot be refreshed.", any, "price_refresh_failed"),
+    ("trace_backlog", "Traces not yet stored.", sum, "backlog"),
+)
 _MEANS = {"quality": "champion_score", "cost": "champion_cost_usd", "latency": "champion_latency_seconds"}
 
 Sample = tuple[str, tuple[str, ...], float]
 """A gauge, its labels after the agent's name, and its value."""
 
 
+class Vitals(msgspec.Struct, frozen=True):
+    """What only one process knows."""
+
+    config_hash: str
+    last_steps: dict[str, float]
+    reload_failed: bool
+    webhook_failing: bool
+    price_refresh_failed: bool
+    backlog: int
+
+
 class LoopMetrics(Collector):
-    def __init__(self, gateway: Gateway, controller: Controller) -> None:
+    def __init__(self, gateway: Gateway, controller: Controller, counters: CollectorRegistry) -> None:
+        self.workers: Sequence[Vitals] = ()
+        """Set it before a scrape, to those of all the gateway's processes."""
         self._gateway = gateway
         self._controller = controller
+        self._dropped = Counter("rolecast_traces_dropped", "Traces that were lost.", registry=counters)
+        self._counted = 0
+
+    def vitals(self) -> Vitals:
+        """Also counts the traces that were lost since the last time. Call it on the event loop."""
+        controller, writer = self._controller, self._gateway.writer
+        lost = writer.dropped - self._counted
+        self._dropped.inc(lost)
+        self._counted += lost
+        failures = controller.reload_error is not None, controller.webhook_failing, controller.price_refresh_failed
+        return Vitals(controller.config_hash, dict(controller.last_steps), *failures, writer.backlog)
 
     def collect(self) -> Iterator[Metric]:
-        gateway, controller, settings = self._gateway, self._controller, self._gateway.settings
+        gateway, workers, settings = self._gateway, self.workers, self._gateway.settings
         gauges = {
             name: GaugeMetricFamily(f"rolecast_{name}", help, labels=("agent", *labels))
             for name, (help, *labels) in _GAUGES.items()
@@ -53,14 +85,12 @@ class LoopMetrics(Collector):
                     gauges[gauge].add_metric((name, *labels), value)
                 spend.add_metric((name,), total_spend(gateway.database, name) / NANO)
         yield from (*gauges.values(), spend)
-        for name, help, value in (
-            ("config_reload_failed", "1 while the config on disk is refused.", controller.reload_error is not None),
-            ("webhook_failing", "1 while events cannot be delivered.", controller.webhook_failing),
-            ("price_refresh_failed", "1 while the price table cannot be refreshed.", controller.price_refresh_failed),
-            ("trace_backlog", "Traces not yet stored.", gateway.writer.backlog),
-        ):
-            yield GaugeMetricFamily(f"rolecast_{name}", help, value)
-        yield CounterMetricFamily("rolecast_traces_dropped", "Traces that were lost.", gateway.writer.dropped)
+        for name, help, combine, field in _OF_PROCESSES:
+            yield GaugeMetricFamily(f"rolecast_{name}", help, combine(getattr(each, field) for each in workers))
+        configs = GaugeMetricFamily("rolecast_config_info", "1 for the config in service.", labels=("hash",))
+        for config in sorted({each.config_hash for each in workers}):
+            configs.add_metric((config,), 1)
+        yield configs
 
     def _samples(self, settings: Settings, name: str) -> Iterator[Sample]:
         """Those that need no database come first."""
@@ -69,8 +99,8 @@ class LoopMetrics(Collector):
         for role, models in agent.roles.items():
             yield from (("champion", (role, model), serving.get(role) == model) for model in models)
         yield "step_interval_seconds", (), agent.interval
-        if name in self._controller.last_steps:
-            yield "last_step_timestamp_seconds", (), self._controller.last_steps[name]
+        if steps := [each.last_steps[name] for each in self.workers if name in each.last_steps]:
+            yield "last_step_timestamp_seconds", (), max(steps)
 
         state = read_state(gateway.database, settings, name)
         yield from (("phase", (phase,), phase == phase_of(state, agent)) for phase in PHASES)

@@ -133,6 +133,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} refuses the config on disk. Run `rolecast check`, and mend it before the next restart."
+      - alert: RolecastConfigsDiffer
+        expr: count(count by (hash) (rolecast_config_info)) > 1
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: Gateways have different configs or eval sets, and only those with the newest can run the loop. Finish the rollout.
       - alert: RolecastTraceBacklog
         expr: rolecast_trace_backlog > 1000
         for: 5m

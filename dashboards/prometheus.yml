@@ -10,5 +10,5 @@ alerting:
 scrape_configs:
   - job_name: rolecast
     static_configs:
-      # List each gateway, not a load balancer in front of them: counters are per process.
+      # List each gateway, not a load balancer in front of them: each has its own counters.
       - targets: ["127.0.0.1:4100"]

@@ -1,7 +1,7 @@
 """The data path's long-lived parts, and the routing that is in force."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from random import Random
 
@@ -12,6 +12,7 @@ from ..store.calls import Call
 from ..store.database import Database
 from ..store.errors import Unavailable
 from ..store.plans import load_plans
+from ..store.standing import Standing
 from ..store.writer import TraceWriter
 from .access import Access
 from .metrics import RouterMetrics
@@ -19,6 +20,19 @@ from .pinning import Pinner
 from .resilience import Breakers
 from .routing import Routing
 from .upstream import Upstream
+
+
+class _Writer(TraceWriter):
+    flush_others: Callable[[], Awaitable[None]] | None = None
+    """Set in a worker, because whoever reads a session needs the calls that the other workers served too."""
+
+    async def flush(self) -> None:
+        await self.flush_own()
+        if self.flush_others:
+            await self.flush_others()
+
+    async def flush_own(self) -> None:
+        await super().flush()
 
 
 class Gateway:
@@ -35,8 +49,9 @@ class Gateway:
         self.database = database
         self.clock = clock
         self.metrics = RouterMetrics(registry)
-        self.pinner = Pinner(database, self.metrics, clock, random)
-        self.writer = TraceWriter(database)
+        self.standing = Standing(database, clock)
+        self.pinner = Pinner(database, self.standing, self.metrics, clock, random)
+        self.writer = _Writer(database)
         self.routing = Routing(settings, load_plans(database))
         self.access = Access(settings)
         self.breakers = Breakers()
@@ -54,6 +69,8 @@ class Gateway:
 
     async def close(self) -> None:
         await self.upstream.close()
+        with suppress(Unavailable):
+            self.pinner.tell_deletions()
         self.pinner.close()
         self.writer.close()
 
@@ -71,7 +88,7 @@ class Gateway:
                 name: plan for name, plan in stored.items() if name not in known or plan.version > known[name].version
             }
             if newer:
-                self.routing = Routing(self.settings, known | newer)
+                self.routing = Routing(self.settings, known | newer, self.routing)
 
     async def record(self, call: Call) -> None:
         self.metrics.called(call)
@@ -83,4 +100,4 @@ class Gateway:
             # A trial's cost is read from the database as soon as its agent answers. If the database is down, that
             # read fails too, and the trial is run again.
             with suppress(Unavailable):
-                await self.writer.flush()
+                await self.writer.flush_own()

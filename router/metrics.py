@@ -1,5 +1,9 @@
 """The data path's metrics. Every label's values come from the config or a fixed set, never from a request."""
 
+from collections.abc import Callable
+from functools import cache
+from operator import attrgetter
+
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 from ..config.prices import NANO
@@ -9,15 +13,19 @@ _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160, 320)
 _SCORES = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 _CALL = ("agent", "role", "model", "kind")
 _TOKEN_TYPES = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "cache_write_12h")
+_token_counts = attrgetter(*(f"{kind}_tokens" for kind in _TOKEN_TYPES))
 
 
 class RouterMetrics:
     def __init__(self, registry: CollectorRegistry) -> None:
-        def counter(name: str, help: str, *labels: str) -> Counter:
-            return Counter(name, help, labels, namespace="rolecast", registry=registry)
+        # Finding a series by its labels costs more than adding to it, so each is looked up once.
+        def counter(name: str, help: str, *labels: str) -> Callable[..., Counter]:
+            return cache(Counter(name, help, labels, namespace="rolecast", registry=registry).labels)
 
-        def histogram(name: str, help: str, labels: tuple[str, ...], buckets: tuple[float, ...]) -> Histogram:
-            return Histogram(name, help, labels, namespace="rolecast", registry=registry, buckets=buckets)
+        def histogram(
+            name: str, help: str, labels: tuple[str, ...], buckets: tuple[float, ...]
+        ) -> Callable[..., Histogram]:
+            return cache(Histogram(name, help, labels, namespace="rolecast", registry=registry, buckets=buckets).labels)
 
         self._requests = counter("requests", "Calls sent to a provider.", *_CALL, "outcome")
         self._tokens = counter("tokens", "Tokens used.", *_CALL, "type")
@@ -34,29 +42,29 @@ class RouterMetrics:
 
     def called(self, call: Call) -> None:
         labels = (call.agent, call.role, call.model, call.kind)
-        self._requests.labels(*labels, call.outcome).inc()
+        self._requests(*labels, call.outcome).inc()
         if call.outcome == "ok":
-            self._latency.labels(*labels).observe(call.latency_s)
+            self._latency(*labels).observe(call.latency_s)
         if call.first_token_s is not None:
-            self._first_token.labels(*labels).observe(call.first_token_s)
+            self._first_token(*labels).observe(call.first_token_s)
         if call.usage:
-            self._dollars.labels(*labels).inc(call.cost_nano / NANO)
-            self._uncached.labels(*labels).inc((call.cost_nano + call.saved_nano) / NANO)
-            for kind in _TOKEN_TYPES:
-                if count := getattr(call.usage, f"{kind}_tokens"):
-                    self._tokens.labels(*labels, kind).inc(count)
+            self._dollars(*labels).inc(call.cost_nano / NANO)
+            self._uncached(*labels).inc((call.cost_nano + call.saved_nano) / NANO)
+            for kind, count in zip(_TOKEN_TYPES, _token_counts(call.usage), strict=True):
+                if count:
+                    self._tokens(*labels, kind).inc(count)
 
     def refused(self, code: str) -> None:
-        self._refused.labels(code).inc()
+        self._refused(code).inc()
 
     def retried(self, model: str) -> None:
-        self._retries.labels(model).inc()
+        self._retries(model).inc()
 
     def fell_back(self, agent: str, role: str, model: str) -> None:
-        self._fallbacks.labels(agent, role, model).inc()
+        self._fallbacks(agent, role, model).inc()
 
     def session_started(self, agent: str, reason: str) -> None:
-        self._sessions.labels(agent, reason).inc()
+        self._sessions(agent, reason).inc()
 
     def scored(self, agent: str, source: str, score: float) -> None:
-        self._scores.labels(agent, source).observe(score)
+        self._scores(agent, source).observe(score)

@@ -11,13 +11,16 @@ from typing import Any
 from ..config.settings import Candidate
 from ..store.database import Database
 from ..store.errors import Unavailable
-from ..store.pins import Lineup, Pin, PinStore
+from ..store.pins import Lineup, Pin, PinStore, group_of
+from ..store.standing import Standing
 from .access import opens, wrong_trial_key
 from .lane import Lane
 from .metrics import RouterMetrics
 from .routing import Routing
 
 _REMEMBERED = 100_000
+_OVERLAP_S = 5.0
+"""For a move that is slow to commit, and for clocks that differ."""
 
 
 @dataclass(slots=True)
@@ -25,11 +28,19 @@ class Held:
     pin: Pin
     stored: bool
     """False for a pin that was made in memory while the database was down."""
+    is_outdated: bool = False
+    """The stored pin has moved, or may have been deleted. Other threads set this, and leave the cache alone."""
 
 
 class Pinner:
-    def __init__(self, database: Database, metrics: RouterMetrics, clock: Callable[[], float], random: Random) -> None:
+    def __init__(
+        self, database: Database, standing: Standing, metrics: RouterMetrics, clock: Callable[[], float], random: Random
+    ) -> None:
         self._store = PinStore(database)
+        self._standing = standing
+        self._followed_at = clock()
+        self._deletions: set[tuple[str, str]] = set()
+        self._untold: set[str] = set()
         self._metrics = metrics
         self._clock = clock
         self._random = random
@@ -38,7 +49,7 @@ class Pinner:
         can_write, can_read = partial(self._store.claim_all, []), partial(self._store.get, "", "")
         self._claims = Lane("new pins", self._store.claim_all, can_write)
         # Apart, so that stored pins can be read while writers wait for a lock.
-        self._reads: Lane[Callable[[], Pin | None], Pin | None] = Lane("reads of pins", _one_by_one, can_read)
+        self._reads: Lane[Callable[[], Any], Any] = Lane("reads of pins", _one_by_one, can_read)
         self._moves: Lane[Callable[[], Pin], Pin] = Lane("moves of pins", _one_by_one, can_write)
 
     def close(self) -> None:
@@ -51,13 +62,44 @@ class Pinner:
             await asyncio.shield(settling)
         now = self._clock()
         held = self._held.get(key)
-        if held and held.stored and routing.successor(held.pin, role, now) is None:
+        if held and held.is_outdated:
+            del self._held[key]
+        elif held and held.stored and routing.successor(held.pin, role, now, self._standing.is_behind) is None:
             self._held.move_to_end(key)
             if now - held.pin.last_seen_at > routing.settings.agents[agent].pin_ttl / 1000:
                 held.pin = replace(held.pin, last_seen_at=now)
             return held
         self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now))
         return await asyncio.shield(self._settling[key])
+
+    def forget(self, agent: str, session: str) -> None:
+        """Call it, on any thread, once a session is deleted. The other processes hear of it through `follow`."""
+        if held := self._held.get((agent, session)):
+            held.is_outdated = True
+        self._untold.add(group_of(agent, session))
+
+    def follow(self) -> None:
+        """Keeps the pins in memory in line with other processes' moves and deletions. Blocks on the database."""
+        now = self._clock()
+        for agent, session, moves in self._store.moved_since(self._followed_at - _OVERLAP_S):
+            if (held := self._held.get((agent, session))) and held.pin.moves < moves:
+                held.is_outdated = True
+        self._followed_at = now
+        deletions = self._store.deletions()
+        groups, self._deletions = {group for group, _ in deletions - self._deletions}, deletions
+        for key in list(self._held) if groups else ():
+            if group_of(*key) in groups and (held := self._held.get(key)) and held.stored:
+                held.is_outdated = True
+        self.tell_deletions()
+
+    def tell_deletions(self) -> None:
+        for group in list(self._untold):
+            self._untold.discard(group)
+            try:
+                self._store.note_deletion(group, self._clock())
+            except Unavailable:
+                self._untold.add(group)
+                raise
 
     async def fall_back(self, held: Held, role: str, candidate: Candidate) -> None:
         """Keeps the session's role on this model. A call that runs beside this one may be moving another role."""
@@ -91,7 +133,7 @@ class Pinner:
         try:
             held = Held(await self._ask_store(routing, offer, known, role, now), stored=True)
         except Unavailable:
-            held = Held(_without_store(routing, offer, known is None, role, now), stored=False)
+            held = Held(_without_store(routing, offer, known is None, role, now, self._standing.is_behind), False)
         finally:
             del self._settling[key]
         if held.pin is offer and known is None:
@@ -116,7 +158,10 @@ class Pinner:
             return await self._moves.run(lambda: store.move(pin, offer.lineup, offer.reason, version, now))
         if known and known.pin.last_seen_at > pin.last_seen_at:
             pin = replace(pin, last_seen_at=known.pin.last_seen_at)
-        if pin.search_id is None and (successor := routing.successor(pin, role, now)):
+        if pin.search_id is not None or routing.successor(pin, role, now) is None:
+            return pin
+        # The pin may be from a config that came a moment ago.
+        if successor := routing.successor(pin, role, now, await self._reads.run(self._standing.look)):
             return await self._moves.run(lambda: store.move(pin, successor, "repinned", version, now))
         return pin
 
@@ -125,10 +170,10 @@ def _one_by_one(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     return [job() for job in jobs]
 
 
-def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float) -> Pin:
+def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float, is_behind: bool) -> Pin:
     if is_new:
         return replace(offer, lineup=routing.champion(offer.agent), reason="champion", counted=False, judged=False)
-    successor = routing.successor(offer, role, now)
+    successor = routing.successor(offer, role, now, is_behind)
     if successor is None:
         return offer
     version = routing.version(offer.agent)

@@ -21,7 +21,8 @@ class Choice:
 class Routing:
     """Immutable. A reload or a new plan replaces it whole, so a request never sees half of a change."""
 
-    def __init__(self, settings: Settings, plans: dict[str, Plan]) -> None:
+    def __init__(self, settings: Settings, plans: dict[str, Plan], earlier: "Routing | None" = None) -> None:
+        """The champions of `earlier`, which has the same config, stay where a plan names a model from another."""
         self.settings = settings
         self.plans = plans
         self.names = {f"{name}/{role}": (name, role) for name, agent in settings.agents.items() for role in agent.roles}
@@ -33,7 +34,7 @@ class Routing:
                 else:
                     self.names.setdefault(alias, (name, role))
         self._patterns.sort(key=lambda entry: -len(entry[0]))
-        self._choices = {name: self._split(name) for name in settings.agents}
+        self._choices = {name: self._split(name, earlier) for name in settings.agents}
 
     def resolve(self, model: str) -> tuple[str, str]:
         """The agent and role that a request's `model` names. Of several wildcard aliases, the longest wins."""
@@ -67,17 +68,24 @@ class Routing:
             judged=judged,
         )  # fmt: skip
 
-    def successor(self, pin: Pin, role: str, now: float) -> Lineup | None:
-        """Where the session must move before it calls `role`, or None while its pin holds."""
+    def successor(self, pin: Pin, role: str, now: float, is_behind: bool = False) -> Lineup | None:
+        """Where the session must move before it calls `role`, or None while its pin holds.
+
+        A process whose config `is_behind` cannot tell a removed model from a new one, and serves both.
+        """
         agent, champion = self.settings.agents[pin.agent], self.champion(pin.agent)
         plan = self.plans.get(pin.agent)
         evicted = plan is not None and pin.plan_version < plan.evicted.get(pin.lineup.key, 0)
-        kept = {name: candidate for name, candidate in pin.lineup.candidates.items() if name in agent.roles}
-        removed = any(
-            candidate.key not in (self.settings.models if pin.reason == "fallback" else agent.roles[name])
-            or not self._callable(candidate)
-            for name, candidate in kept.items()
-        )
+        pinned = pin.lineup.candidates
+        kept = {name: candidate for name, candidate in pinned.items() if name in agent.roles}
+        if is_behind:
+            kept, removed = pinned, role in pinned and not _has_key(pinned[role])
+        else:
+            removed = any(
+                candidate.key not in (self.settings.models if pin.reason == "fallback" else agent.roles[name])
+                or not self._callable(candidate)
+                for name, candidate in kept.items()
+            )
         if evicted or removed or now - pin.last_seen_at > agent.pin_ttl:
             return champion
         return None if role in kept else Lineup(champion.candidates | kept)
@@ -86,13 +94,14 @@ class Routing:
         """A pin keeps its old address and key, for as long as the provider is listed and the key is there."""
         if pinned.provider is None or pinned is self.settings.models.get(pinned.key):
             return True
-        return pinned.provider in self.settings.providers and (not pinned.api_key_env or pinned.api_key is not None)
+        return pinned.provider in self.settings.providers and _has_key(pinned)
 
-    def _split(self, name: str) -> list[Choice]:
+    def _split(self, name: str, earlier: "Routing | None") -> list[Choice]:
         """The combos that take new sessions, the champion last."""
         agent, plan = self.settings.agents[name], self.plans.get(name)
         # The plan may be from an older or newer config than this one, until the controller's next step.
-        champion = agent.hold or (plan and agent.carried_over(plan.champion)) or agent.first_champion
+        otherwise = earlier.champion(name).combo if earlier else agent.first_champion
+        champion = agent.hold or (plan and agent.carried_over(plan.champion)) or otherwise
         shares = [
             share
             for share in (plan.shares if plan and not agent.hold else ())
@@ -105,3 +114,7 @@ class Routing:
 
     def _choice(self, agent: str, combo: Combo, reason: str, probability: float) -> Choice:
         return Choice(Lineup(self.settings.candidates(combo)), self.settings.arm(agent, combo), reason, probability)
+
+
+def _has_key(candidate: Candidate) -> bool:
+    return not candidate.api_key_env or candidate.api_key is not None

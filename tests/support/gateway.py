@@ -49,6 +49,7 @@ class Gateway:
         self.folder, self.config = folder, config
         self.environment = os.environ | {"MOCK_KEY": "sk-provider-secret"} | environment
         self.process = None
+        self.options = ()
         self.save()
 
     def save(self):
@@ -64,13 +65,12 @@ class Gateway:
 
     def start(self):
         with (self.folder / "gateway.log").open("w") as log:
-            self.process = subprocess.Popen(
-                [*ROLECAST, "serve", "--port", "0"], cwd=self.folder, env=self.environment, stdout=log, stderr=log
-            )
+            command = [*ROLECAST, "serve", "--port", "0", *self.options]
+            self.process = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=log, stderr=log)
 
         def address():
             assert self.process.poll() is None, self.log
-            return re.search(r"at (http://\S+)/v1", self.log)
+            return re.search(r"at (http://\S+?)/v1", self.log)
 
         self.url = wait_for(address)[1]
         self.http = httpx.Client(base_url=self.url, timeout=30)
