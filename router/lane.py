@@ -34,6 +34,8 @@ class Lane(Generic[Job, Result]):
         self._queue: list[tuple[Job, asyncio.Future[Result]]] = []
         self._worker: asyncio.Task[None] | None = None
         self._is_down = False
+        self._has_complained = False
+        """Until a batch works: a full database passes the probe, and fails the next batch again."""
 
     def close(self) -> None:
         if self._worker:
@@ -71,10 +73,12 @@ class Lane(Generic[Job, Result]):
             for (_, waiter), result in zip(batch, working.result(), strict=True):
                 if not waiter.done():
                     waiter.set_result(result)
+            self._has_complained = False
         except Exception as error:
             if isinstance(error, Unavailable):
-                log.error("New sessions get the champion, because %s fail: %s", self._name, error)
-                self._is_down = True
+                if not self._has_complained:
+                    log.error("The database is unavailable for %s: %s", self._name, error)
+                self._is_down = self._has_complained = True
                 batch, self._queue = [*batch, *self._queue], []
             for _, waiter in batch:
                 if not waiter.done():

@@ -1,18 +1,18 @@
 """Traces: one row per upstream call, and the totals that follow from them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import RowMapping, Select, and_, bindparam, case, select, update
+from sqlalchemy import RowMapping, Select, select, update
 
 from ..config.prices import COUNTS, Part, Usage
 from .database import Database, clean
-from .pins import is_session
 from .spend import Spent, add_spend
-from .tables import calls, searches, sessions
+from .tables import calls, searches
 
 Kind = Literal["live", "eval", "judge"]
 Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget"]
@@ -58,35 +58,32 @@ class Call:
 
 _PARTS = msgspec.json.Decoder(tuple[Part, ...])
 _COLUMNS = tuple(field.name for field in fields(Call) if field.name in calls.c)
+_AS_THEY_ARE = tuple(name for name in _COLUMNS if name != "served_model")
+_VALUES, _TOKENS = attrgetter(*_AS_THEY_ARE), attrgetter(*COUNTS)
+_ROW = (*_AS_THEY_ARE, "served_model", *COUNTS, "parts")
+_NO_USAGE = (None,) * (len(COUNTS) + 1)
 
-_ADD_TO_SESSION = (
-    update(sessions)
-    .where(is_session(bindparam("for_agent"), bindparam("for_session")))
-    .values(
-        calls=sessions.c.calls + 1,
-        errors=sessions.c.errors + bindparam("faults"),
-        failed=bindparam("is_fault"),
-        cost_nano=sessions.c.cost_nano + bindparam("cost"),
-        latency_s=sessions.c.latency_s + bindparam("latency"),
-        counted=and_(sessions.c.counted, bindparam("on_pin", type_=sessions.c.counted.type)),
-        last_seen_at=case((sessions.c.last_seen_at < bindparam("at"), bindparam("at")), else_=sessions.c.last_seen_at),
-    )
-)
+_ADD_TO_SESSION = """
+    UPDATE sessions SET calls = calls + ?, errors = errors + ?, failed = ?, cost_nano = cost_nano + ?,
+        latency_s = latency_s + ?, counted = counted AND ?,
+        last_seen_at = CASE WHEN last_seen_at < ? THEN ? ELSE last_seen_at END
+    WHERE agent = ? AND session = ?
+"""
 
 
 def save_calls(database: Database, batch: Sequence[Call]) -> None:
     """Stores calls and adds them to the totals of sessions, searches and days. Storing one again changes nothing."""
-    insert = database.upsert(calls).on_conflict_do_nothing().returning(calls.c.request_id)
+    by_id = {call.request_id: call for call in batch}
+    rows = [*map(_row, by_id.values())]
     with database.write() as connection:
-        stored = set(connection.execute(insert, [_row(call) for call in batch]).scalars())
-        fresh = [call for call in batch if call.request_id in stored]
+        stored = {id for (id,) in database.insert_values(connection, calls, _ROW, rows, ("request_id",))}
+        fresh = [call for id, call in by_id.items() if id in stored]
+        routed: defaultdict[tuple[str, str], list[Call]] = defaultdict(list)
+        for call in fresh:
+            if call.session is not None and call.kind != "judge":
+                routed[call.agent, call.session].append(call)
         # One order of locking for all writers, so that two batches cannot deadlock.
-        routed = sorted(
-            (call for call in fresh if call.session is not None and call.kind != "judge"),
-            key=lambda call: (call.agent, call.session),
-        )
-        if routed:
-            connection.execute(_ADD_TO_SESSION, [_session_change(call) for call in routed])
+        database.execute_each(connection, _ADD_TO_SESSION, [_session_change(routed[key]) for key in sorted(routed)])
         spent: Counter[int] = Counter()
         for call in fresh:
             if call.search_id is not None:
@@ -140,23 +137,24 @@ def _bill(call: Call) -> tuple[str, float, str, str, Spent]:
     return call.agent, call.started_at, kind, call.model, spent_on(call)
 
 
-def _row(call: Call) -> dict[str, Any]:
-    row = {name: getattr(call, name) for name in _COLUMNS}
-    row["served_model"] = call.served_model and clean(call.served_model[:200])
-    parts = call.usage.parts if call.usage else None
-    row["parts"] = None if parts is None else msgspec.json.encode(parts).decode()
-    return row | {name: getattr(call.usage, name, None) for name in COUNTS}
+def _row(call: Call) -> tuple[Any, ...]:
+    """The values for `_ROW`."""
+    if usage := call.usage:
+        tokens = (*_TOKENS(usage), None if usage.parts is None else msgspec.json.encode(usage.parts).decode())
+    else:
+        tokens = _NO_USAGE
+    return *_VALUES(call), call.served_model and clean(call.served_model[:200]), *tokens
 
 
-def _session_change(call: Call) -> dict[str, Any]:
-    is_fault = call.outcome not in ("ok", "client_gone")
-    return {
-        "for_agent": call.agent,
-        "for_session": call.session,
-        "faults": int(is_fault),
-        "is_fault": is_fault,
-        "cost": call.cost_nano,
-        "latency": call.latency_s,
-        "on_pin": not call.off_pin,
-        "at": call.started_at + call.latency_s,
-    }
+def _session_change(of_one_session: list[Call]) -> tuple[Any, ...]:
+    """The values for `_ADD_TO_SESSION`."""
+    faults, is_fault, cost, latency, on_pin, at = 0, False, 0, 0.0, True, 0.0
+    for call in of_one_session:
+        is_fault = call.outcome not in ("ok", "client_gone")
+        faults += is_fault
+        cost += call.cost_nano
+        latency += call.latency_s
+        on_pin = on_pin and not call.off_pin
+        at = max(at, call.started_at + call.latency_s)
+    first = of_one_session[0]
+    return len(of_one_session), faults, is_fault, cost, latency, on_pin, at, at, first.agent, first.session

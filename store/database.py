@@ -3,13 +3,14 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DatabaseError, DataError, IntegrityError, InterfaceError, ProgrammingError
@@ -17,10 +18,11 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from ..config.errors import InputError
 from .errors import Unavailable
+from .stall import Stall
 
-_BUSY_SECONDS = 10
+_BUSY_SECONDS = 3
 _ROWS_A_STATEMENT = 25
-"""Few enough that the driver keeps a prepared statement for each size."""
+"""Few enough that SQLite's driver keeps a prepared statement for each size."""
 
 
 class Database:
@@ -30,24 +32,24 @@ class Database:
         except ValueError:
             raise InputError("`database` is not a valid address. Write postgresql://USER@HOST:PORT/DATABASE.") from None
         self.file = Path(self.url.database or "") if self.url.get_backend_name() == "sqlite" else None
+        self._closed = threading.Event()
         self.engine = self._sqlite() if self.file else self._postgresql()
         # SQLite makes a blocked writer sleep and poll. Within one process, a lock hands over at once.
-        self._one_writer = threading.Lock() if self.file else nullcontext()
+        self._one_writer = threading.Lock()
+        self._reads, self._writes = Stall(), Stall()
 
     def __str__(self) -> str:
         return str(self.file) if self.file else self.url.set(query={}).render_as_string(hide_password=True)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with _outages(), self.engine.connect() as connection:
+        with self._reads.guard(), _outages(), self.engine.connect() as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        with _outages(), self._one_writer, self.engine.begin() as connection:
-            if self.file:
-                # A transaction that reads first cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        begin = self._begin_sqlite if self.file else self.engine.begin
+        with self._writes.guard(), _outages(), begin() as connection:
             yield connection
 
     def upsert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
@@ -57,24 +59,57 @@ class Database:
     def insert_new(
         self, connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], returning: Sequence[str]
     ) -> list[tuple[Any, ...]]:
-        """Inserts rows that have the same columns, but for those that clash with a stored one. Gives the former.
+        """Inserts rows that have the same columns, but for those that clash with a stored one. Gives the former."""
+        if not rows:
+            return []
+        columns = tuple(rows[0])
+        return self.insert_values(connection, table, columns, [*map(itemgetter(*columns), rows)], returning)
+
+    def insert_values(
+        self,
+        connection: Connection,
+        table: Table,
+        columns: tuple[str, ...],
+        rows: Sequence[Sequence[Any]],
+        returning: Sequence[str],
+    ) -> list[tuple[Any, ...]]:
+        """As `insert_new`, for rows that are values in the order of `columns`.
 
         The SQL is written here because SQLAlchemy's handling of each value costs several times the insert itself.
         """
-        if not rows:
-            return []
-        columns, inserted = tuple(rows[0]), []
-        marks = f"({', '.join(['?' if self.file else '%s'] * len(columns))})"
-        head, tail = f"INSERT INTO {table.name} ({_quoted(columns)}) VALUES", f"RETURNING {_quoted(tuple(returning))}"
-        values_of = itemgetter(*columns)
+        head = f"INSERT INTO {table.name} ({_quoted(columns)})"
+        tail = f"ON CONFLICT DO NOTHING RETURNING {_quoted(tuple(returning))}"
+        if not self.file:  # One value, because psycopg's handling of each is as costly.
+            sql = f"{head} SELECT {_quoted(columns)} FROM json_populate_recordset(NULL::{table.name}, %s::json) {tail}"
+            text = msgspec.json.encode([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+            return [*map(tuple, connection.exec_driver_sql(sql, (text,)).all())]
+        marks, inserted = f"({', '.join('?' * len(columns))})", []
         for start in range(0, len(rows), _ROWS_A_STATEMENT):
             some = rows[start : start + _ROWS_A_STATEMENT]
-            sql = f"{head} {', '.join([marks] * len(some))} ON CONFLICT DO NOTHING {tail}"
-            inserted += map(tuple, connection.exec_driver_sql(sql, tuple(chain.from_iterable(map(values_of, some)))))
+            sql = f"{head} VALUES {', '.join([marks] * len(some))} {tail}"
+            inserted += map(tuple, connection.exec_driver_sql(sql, tuple(chain.from_iterable(some))).all())
         return inserted
 
+    def execute_each(self, connection: Connection, sql: str, rows: list[tuple[Any, ...]]) -> None:
+        """Runs SQL that has a `?` for each value once for each row, at a fraction of SQLAlchemy's cost."""
+        if rows:
+            connection.exec_driver_sql(sql if self.file else sql.replace("?", "%s"), rows)
+
     def close(self) -> None:
+        self._closed.set()
         self.engine.dispose()
+
+    @contextmanager
+    def _begin_sqlite(self) -> Iterator[Connection]:
+        if not self._one_writer.acquire(timeout=_BUSY_SECONDS):
+            raise Unavailable("database is locked")
+        try:
+            with self.engine.begin() as connection:
+                # A transaction that reads first cannot wait for the write lock later.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+        finally:
+            self._one_writer.release()
 
     def _sqlite(self) -> Engine:
         engine = create_engine(self.url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True)
@@ -89,9 +124,9 @@ class Database:
 
     def _postgresql(self) -> Engine:
         try:
-            return create_engine(
-                self.url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, hide_parameters=True
-            )
+            from .postgres import postgres_engine
+
+            return postgres_engine(self.url, self._closed)
         except ImportError:
             raise InputError("PostgreSQL needs a driver. Install it with: pip install 'psycopg[binary]'") from None
 

@@ -52,6 +52,7 @@ def _migrate(database: Database) -> None:
 
     with database.write() as connection:
         if not database.file:
+            connection.execute(text("SET LOCAL lock_timeout = 0"))  # Another gateway may be migrating.
             connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
         if _revision(connection) is None and (others := inspect(connection).get_table_names()):
             raise InputError(

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import threading
+import time
 from collections import deque
 from concurrent.futures import Future
-from itertools import islice
 
 from .calls import Call, save_calls
 from .database import Database
@@ -13,21 +13,37 @@ from .errors import Unavailable
 from .sightings import Lookout
 
 log = logging.getLogger("rolecast")
-_BATCH = 1000
+_BATCH, _BATCH_BYTES = 1000, 8 * 2**20
+_BYTES_A_CALL = 1000
+_RETRY_S = 0.2
+_QUIET_S = 60.0
 
 
 class TraceWriter:
-    def __init__(self, database: Database, *, period: float = 0.2, capacity: int = 100_000) -> None:
+    def __init__(
+        self,
+        database: Database,
+        *,
+        period: float = 0.2,
+        capacity: int = 100_000,
+        capacity_bytes: int = 256 * 2**20,
+        patience_s: float = 10.0,
+    ) -> None:
+        """`close` waits `patience_s` for a database that is unavailable."""
         self.dropped = 0
         """Traces that were lost, to a full buffer or a row that the database refused."""
         self._database = database
         self._lookout = Lookout(database)
         self._period = period
         self._capacity = capacity
+        self._free_bytes = capacity_bytes
+        self._patience_s = patience_s
         self._calls: deque[Call] = deque()
+        self._counting = threading.Lock()
+        self._quiet_until: dict[str, float] = {}
         self._waiters: deque[Future[None]] = deque()
         self._wake = threading.Event()
-        self._closing = False
+        self._give_up_at: float | None = None
         self._thread = threading.Thread(target=self._run, name="rolecast-traces", daemon=True)
         self._thread.start()
 
@@ -36,10 +52,13 @@ class TraceWriter:
         return len(self._calls)
 
     def add(self, call: Call) -> None:
-        if len(self._calls) < self._capacity:
-            self._calls.append(call)
-        else:
-            self.dropped += 1
+        size = _size(call)
+        with self._counting:
+            if len(self._calls) < self._capacity and size <= self._free_bytes:
+                self._free_bytes -= size
+                self._calls.append(call)
+                return
+        self._lose("Traces are being lost, because %d are waiting for the database already", len(self._calls))
 
     async def flush(self) -> None:
         """Returns once every call added so far is committed, or raises `Unavailable`."""
@@ -50,7 +69,7 @@ class TraceWriter:
             await asyncio.wrap_future(waiter)
 
     def close(self) -> None:
-        self._closing = True
+        self._give_up_at = time.monotonic() + self._patience_s
         self._wake.set()
         self._thread.join()
         if self._calls:
@@ -58,44 +77,67 @@ class TraceWriter:
 
     def _run(self) -> None:
         outage: Unavailable | None = None
-        last_round = False
-        while not last_round:
-            self._wake.wait(self._period)
+        while True:
+            self._wake.wait(_RETRY_S if outage else self._period)
             self._wake.clear()
-            last_round = self._closing
-            waiters = [self._waiters.popleft() for _ in range(len(self._waiters))]
+            give_up_at, waiters = self._give_up_at, self._take_waiters()
             try:
                 self._drain()
+                if outage:
+                    log.info("The database is back, and the traces that waited are stored")
                 outage = None
             except Unavailable as error:
                 if outage is None:
                     log.error("Traces are waiting in memory, because the database is unavailable: %s", error)
                 outage = error
+                waiters += self._take_waiters()
             for waiter in filter(Future.set_running_or_notify_cancel, waiters):
                 if outage:
-                    waiter.set_exception(outage)
+                    waiter.set_exception(Unavailable(str(outage)))
                 else:
                     waiter.set_result(None)
+            if give_up_at is not None and (outage is None or time.monotonic() >= give_up_at):
+                return
+
+    def _take_waiters(self) -> list[Future[None]]:
+        return [self._waiters.popleft() for _ in range(len(self._waiters))]
 
     def _drain(self) -> None:
-        """Calls leave the buffer only after their commit."""
-        waiting = self._calls.copy()
-        while batch := list(islice(waiting, _BATCH)):
+        left = len(self._calls)
+        while left:
+            batch, size = [], 0
+            while len(batch) < min(left, _BATCH) and size < _BATCH_BYTES:
+                batch.append(self._calls[len(batch)])
+                size += _size(batch[-1])
             self._save(batch)
-            for _ in batch:
-                waiting.popleft()
-                self._calls.popleft()
+            left -= len(batch)
 
-    def _save(self, batch: list[Call]) -> None:
+    def _save(self, oldest: list[Call]) -> None:
+        """Calls leave the buffer only after their commit."""
         try:
-            save_calls(self._database, batch)
-            self._lookout.watch(batch)
+            save_calls(self._database, oldest)
+            self._lookout.watch(oldest)
         except Unavailable:
             raise
-        except Exception:
-            if len(batch) == 1:
-                self.dropped += 1
-                log.exception("The database refused the trace of request %s", batch[0].request_id)
-            else:
-                self._save(batch[: len(batch) // 2])
-                self._save(batch[len(batch) // 2 :])
+        except Exception as error:
+            if len(oldest) > 1:
+                self._save(oldest[: len(oldest) // 2])
+                self._save(oldest[len(oldest) // 2 :])
+                return
+            # Only the first line, because PostgreSQL goes on to quote the row, with its prompt.
+            cause = str(error).partition("\n")[0]
+            self._lose("The database refused the trace of request %s: %s", oldest[0].request_id, cause)
+        with self._counting:
+            self._free_bytes += sum(_size(self._calls.popleft()) for _ in oldest)
+
+    def _lose(self, message: str, *details: object) -> None:
+        """Counts every loss, and logs each kind once a minute."""
+        with self._counting:
+            self.dropped += 1
+        if (now := time.monotonic()) >= self._quiet_until.get(message, 0):
+            self._quiet_until[message] = now + _QUIET_S
+            log.error(message, *details)
+
+
+def _size(call: Call) -> int:
+    return _BYTES_A_CALL + len(call.content or "") + len(call.served_model or "")

@@ -20,7 +20,7 @@ from rolecast.store.pins import Lineup, Pin, PinStore
 from rolecast.store.plans import Event, Plan, load_events, load_plans, swap
 from rolecast.store.schema import open_database
 from rolecast.store.sessions import totals_by_combo
-from rolecast.store.tables import metadata
+from rolecast.store.tables import metadata, sessions
 from rolecast.store.writer import TraceWriter
 from support.gateway import wait_for
 
@@ -109,6 +109,32 @@ def test_one_bad_row_does_not_sink_its_batch(database):
 
     assert [each.request_id for each in calls_of(database, "agent", "s")] == ["1", "3", "4"]
     assert writer.dropped == 1
+
+
+def test_a_batch_adds_up_each_sessions_calls(database):
+    PinStore(database).claim(pin("m"))
+    cut = replace(call("2"), outcome="cut", started_at=2e9, off_pin=True, usage=None)
+    save_calls(database, [call("1"), cut, call("3"), call("1")])
+
+    with database.read() as connection:
+        row = connection.execute(sessions.select()).one()
+    assert (row.calls, row.errors, row.failed, row.counted) == (3, 1, False, False)
+    assert (row.cost_nano, row.latency_s, row.last_seen_at) == (15 * 10**9, 6, 2e9 + 2)
+
+
+def test_the_buffer_is_bounded_in_rows_and_in_bytes_and_counts_its_losses(database, caplog):
+    writer = TraceWriter(database, period=60, capacity=3, capacity_bytes=250_000)
+    for id in "123":
+        writer.add(replace(call(id), content="x" * 100_000))
+    for id in "456":
+        writer.add(call(id))
+    assert (writer.backlog, writer.dropped) == (3, 3)
+    asyncio.run(writer.flush())
+    writer.add(replace(call("7"), content="x" * 200_000))
+    writer.close()
+
+    assert [each.request_id for each in calls_of(database, "agent", "s")] == ["1", "2", "4", "7"]
+    assert caplog.text.count("Traces are being lost") == 1
 
 
 def test_a_plan_and_its_events_are_stored_only_by_the_first_writer(database):

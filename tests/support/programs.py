@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -18,26 +19,61 @@ def program(name, *folders):
     return found
 
 
+class Postgres:
+    """A private PostgreSQL that listens on a socket in its own folder."""
+
+    def __init__(self, folder):
+        versions = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+        self._tools, self._folder = Path(program("initdb", *versions)).parent, folder
+        self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "-D", "data", "-U", "rolecast", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+
+    def __call__(self, name):
+        """Creates a database, and gives its address."""
+        self._run("createdb", "-h", self._folder, "-U", "rolecast", name)
+        return f"postgresql+psycopg://rolecast@/{name}?host={self._folder}"
+
+    def start(self):
+        self._run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {self._folder} -h '' -F", "-w", "start")
+
+    def stop(self):
+        self._run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
+
+    @contextmanager
+    def frozen(self):
+        """The server keeps its sockets open, and answers on none."""
+        parent = (Path(self._folder) / "data/postmaster.pid").read_text().split()[0]
+        stopped = [parent]
+        os.kill(int(parent), signal.SIGSTOP)
+        try:
+            stopped += _children(parent)
+            for child in stopped[1:]:
+                os.kill(int(child), signal.SIGSTOP)
+            yield
+        finally:
+            for process in reversed(stopped):
+                os.kill(int(process), signal.SIGCONT)
+
+    def _run(self, tool, *arguments):
+        command = [self._tools / tool, *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+
 @contextmanager
 def postgres_server():
-    """A private PostgreSQL that listens on a socket in its own folder. Gives the address of a named database."""
-    tools = Path(program("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))).parent
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(tool, *arguments):
-            subprocess.run([tools / tool, *arguments], user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "-D", "data", "-U", "rolecast", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
-        run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -h '' -F", "-w", "start")
-
-        def create(name):
-            run("createdb", "-h", folder, "-U", "rolecast", name)
-            return f"postgresql+psycopg://rolecast@/{name}?host={folder}"
-
+        server = Postgres(folder)
+        server.start()
         try:
-            yield create
+            yield server
         finally:
-            run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
+            server.stop()
+
+
+def _children(parent):
+    listing = Path(f"/proc/{parent}/task/{parent}/children")
+    if listing.exists():
+        return listing.read_text().split()
+    return subprocess.check_output([program("pgrep"), "-P", parent], text=True).split()
