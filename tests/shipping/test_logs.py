@@ -56,3 +56,9 @@ def test_a_reader_that_stalls_holds_nothing_up_and_the_loss_is_counted():
         assert process.stdout.readline() == b"done\n"
         *kept, last = (json.loads(line)["message"] for line in process.stderr)
     assert last.startswith(f"{15_000 - len(kept)} log lines were lost")
+
+
+def test_a_reader_that_never_reads_does_not_keep_the_process_from_ending():
+    code = "import rolecast.cli.logs as logs; logs._FLUSH_S = 0.1\nfor n in range(100): log.info('x' * 10_000)"
+    with subprocess.Popen(command("text", code), stderr=subprocess.PIPE) as process:
+        assert process.wait(60) == 0
