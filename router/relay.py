@@ -56,9 +56,8 @@ class Relay:
 
     async def _exchange(self, headers: Mapping[str, str]) -> None:
         response = await self._errand.send(headers)
-        if response.status < 300 and response.outcome not in (None, "ok") and not object_in(response.body):
-            message = f"The reply from the provider of model '{self._errand.tracer.candidate.key}' is not JSON."
-            response = refused(self._errand.tracer.request.protocol, Refusal(502, "provider_error", message))
+        if response.stream is None and response.status < 300 and response.outcome != "ok":
+            response = self._as_an_error(response)
         if response.stream is None:
             body = response.body if response.outcome == "ok" else self._without_key(response.body)
             await respond(self._send, response.status, [*response.headers, *self._errand.tags], body)
@@ -68,18 +67,30 @@ class Relay:
         finally:
             await response.stream.close()
 
+    def _as_an_error(self, response: Response) -> Response:
+        """For a 200 that no client would see the fault in."""
+        tracer, body = self._errand.tracer, object_in(response.body)
+        if body and not tracer.request.stream:
+            return response
+        fault = f"is no stream: {response.body[:500].decode(errors='replace')}" if body else "is not JSON."
+        message = f"The reply from the provider of model '{tracer.candidate.key}' {fault}"
+        return refused(tracer.request.protocol, Refusal(502, "provider_error", message))
+
     async def _stream(self, response: Response, stream: Stream) -> None:
         headers = [*response.headers, *self._errand.tags, (b"x-accel-buffering", b"no")]
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         tracer, splitter, last = self._errand.tracer, EventSplitter(), b""
         reply, unread, is_telling, can_skim = tracer.reply, self._unread, tracer.reply.telling.search, False
+        passed, was_aborted = b"", True
         with suppress(*BROKEN):
             async for chunk in stream.chunks:
                 if can_skim and chunk.endswith(_ENDS) and len(unread) < _MOST_UNREAD and not is_telling(chunk):
                     unread.append(chunk)
                     await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
                     continue
-                passed = self._take(splitter.feed(chunk))
+                # Anthropic's SDK waits for the LF of a CRLF, so it is not kept back for the next event.
+                line_end = b"\n" if passed.endswith(b"\r") and chunk.startswith(b"\n") and not splitter.rest else b""
+                passed = line_end + self._take(splitter.feed(chunk[len(line_end) :]))
                 if reply.closed or reply.failed:
                     last = passed
                     break
@@ -87,10 +98,10 @@ class Relay:
                 if passed:
                     await self._send({"type": "http.response.body", "body": passed, "more_body": True})
             else:
-                data = data_of(splitter.rest)
+                data, was_aborted = data_of(splitter.rest), False
                 if data == b"[DONE]" or object_in(data):  # Some servers leave out the last blank line.
                     last = self._take([splitter.rest.rstrip() + b"\n\n"])
-        last += await self._end()
+        last += await self._end(was_aborted)
         last = self._without_key(last) if reply.failed or reply.complaint else last
         await self._send({"type": "http.response.body", "body": last + b"\n" if last.endswith(b"\r") else last})
         if reply.closed:
@@ -99,11 +110,11 @@ class Relay:
                     async for _ in stream.chunks:
                         pass
 
-    async def _end(self) -> bytes:
+    async def _end(self, was_aborted: bool) -> bytes:
         """Traces the stream. Gives the event that keeps a cut one from looking complete."""
         self._catch_up()
         tracer, reply = self._errand.tracer, self._errand.tracer.reply
-        if reply.failed or reply.is_whole:
+        if reply.closed or (reply.failed and not reply.complaint) or (reply.is_whole and not was_aborted):
             await self._errand.trace(*((502, "provider_error") if reply.failed else (200, "ok")))
             return b""
         await self._errand.trace(502, "provider_error" if reply.complaint else "cut")

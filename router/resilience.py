@@ -7,6 +7,8 @@ from .response import Response
 from .tracing import is_about_the_account
 
 _PASSING = (408, 429, 500, 502, 503, 529)
+_OF_ONE_CALL = (404, 409)
+"""One client may cause these, and must not open the circuit for all."""
 _FIRST_WAIT_S, _LONGEST_WAIT_S = 0.2, 2.0
 _OPENS_AFTER, _OPEN_S = 5, 30.0
 
@@ -43,7 +45,7 @@ class Breakers:
     def note(self, call: Call) -> None:
         if call.outcome == "ok":
             self._circuits.pop(call.candidate, None)
-        elif call.outcome in INTERRUPTIONS and call.outcome != "over_budget":
+        elif call.outcome in INTERRUPTIONS and call.outcome != "over_budget" and call.status not in _OF_ONE_CALL:
             circuit = self._circuits.setdefault(call.candidate, _Circuit())
             circuit.failures += 1
             circuit.probe_at = call.started_at + call.latency_s + _OPEN_S

@@ -10,11 +10,12 @@ from .base import Json, Protocol, Reply, Request, leniently, objects, texts
 
 
 class ChatReply(Reply):
-    telling = re.compile(rb'"(?:error"|usage":\s*[^n\s]|finish_reason":\s*[^n\s]|choices":\s*(?:n|\[\s*\]))|\[DONE')
+    telling = re.compile(rb'"(?:error"|usage":\s*[^n\s]|finish_reason":\s*[^n\s])|\[DONE')
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self._choices: dict[str, bool] = {}
+        self._wanted = n if isinstance(n := leniently(request, "n"), int) else 1
 
     @property
     def is_whole(self) -> bool:
@@ -31,16 +32,20 @@ class ChatReply(Reply):
             return True
         message = object_in(data)
         self._take(message, "delta")
-        only_usage = "usage" in message and not message.get("choices") and not self.failed
+        only_usage = bool(message.get("usage")) and not message.get("choices") and not self.failed
         return not only_usage or bool((self._request.value("stream_options") or {}).get("include_usage"))
 
     def _take(self, message: Json, part: str) -> None:
         self.failed = self.failed or bool(message.get("error"))
         self._note(message, "service_tier")
+        if message.get("object") == "error":
+            self.failed, self.complaint = True, str(message.get("message"))
         for choice in objects(message.get("choices")):
             index = str(choice.get("index"))
             self._choices[index] = self._choices.get(index, False) or bool(choice.get("finish_reason"))
-            self.finished = all(self._choices.values())
+            self.finished = all(self._choices.values()) and len(self._choices) >= self._wanted
+            if choice.get("finish_reason") == "error" and not self.failed:
+                self.failed, self.complaint = True, "The provider ended its answer with an error."
             if isinstance(choice.get(part), dict):
                 self.pieces += _spoken(choice[part])
                 if isinstance(thought := choice[part].get("reasoning_content") or choice[part].get("reasoning"), str):

@@ -10,6 +10,7 @@ from ...config.settings import Candidate
 from ..protocols import MESSAGES, RESPONSES
 from ..protocols.base import Json, Request
 from ..response import Response, Stream
+from ..streams import kept_alive
 from ..usage import chat_usage, estimated_usage
 from .blocks import Writer
 from .chat import read_chat
@@ -38,7 +39,7 @@ async def translated(
             body = writer.body(reply, tap.meter.usage or _guessed(request, reply, len(tap.meter.body)))
             response = Response(200, [_JSON], json.dumps(body).encode())
         else:
-            stream = Stream(_events(reply, writer, candidate, request, tap), tap.close)
+            stream = kept_alive(Stream(_events(reply, writer, candidate, request, tap), tap.close))
             response = Response(200, [(b"content-type", b"text/event-stream")], stream=stream)
     except Exception as error:
         response = failure(error, candidate, request.protocol, tap)

@@ -77,6 +77,8 @@ class Meter:
         kind, usage = str(message.get("type")), message.get("usage")
         if message.get("error"):
             self.error = message["error"]
+        elif message.get("object") == "error":
+            self.error = message
         elif "choices" in message or (isinstance(usage, dict) and "prompt_tokens" in usage):
             self._follow(CHAT, data, is_body=not self._streamed)
         elif kind in ("message", "message_start", "message_delta", "message_stop"):
@@ -101,6 +103,10 @@ class Meter:
         else:
             self._reply.take_event(data)
         self.is_whole = is_body or self._reply.is_whole
+        if protocol is CHAT and self._reply.complaint:
+            self.error = {"message": self._reply.complaint}
+        elif protocol is CHAT and self._reply.closed and not self._reply.finished and "[calls " in self._reply.text:
+            self.is_whole = False  # A client would run the tool with what there is of its arguments.
 
     def _take_gemini(self, message: Json) -> None:
         ended = any(each.get("finishReason") for each in objects(message.get("candidates")))

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from rolecast.router.resilience import Breakers
 from support.gateway import LARGE_LARGE, wait_for
-from support.provider import say
+from support.provider import event, open_stream, say
 
 
 def failing(status, models=("large",), times=10**6, **headers):
@@ -84,8 +84,23 @@ def test_a_session_that_falls_back_stays_says_so_and_is_an_error_not_a_score(gua
 
 def test_what_does_and_does_not_move_a_session(guarded, provider):
     guarded.start()
-    provider.answer = failing(400)
+
+    async def refuse(request, body):
+        return web.json_response({"error": {"message": "Invalid schema for function 'billing_lookup'"}}, status=400)
+
+    async def overloaded(request, body):
+        if body["model"] != "large":
+            return await say(request, body)
+        stream = await open_stream(request)
+        await stream.write(event({"error": {"type": "overloaded_error"}}))
+        return stream
+
+    provider.answer = refuse
     assert (guarded.call("stays").status_code, asked(provider)) == (400, ["large"])
+
+    provider.answer = overloaded
+    reply = guarded.call("streams", stream=True)
+    assert (reply.headers["x-rolecast-model"], reply.text.count("data: "), "error" in reply.text) == ("small", 7, False)
 
     provider.answer = failing(503, ("large", "small", "spare"))
     reply = guarded.call("stays")
@@ -114,7 +129,7 @@ def test_an_open_circuit_spares_the_failing_provider_and_its_sessions_still_coun
 def test_an_open_circuit_lets_one_probe_through_and_closes_when_it_works():
     breakers = Breakers()
     for _ in range(5):
-        breakers.note(SimpleNamespace(candidate="m", outcome="cut", started_at=0, latency_s=1))
+        breakers.note(SimpleNamespace(candidate="m", outcome="cut", status=502, started_at=0, latency_s=1))
     assert [breakers.admits("m", now) for now in (30, 31, 32, 62)] == [False, True, False, True]
     breakers.note(SimpleNamespace(candidate="m", outcome="ok"))
     assert [breakers.admits("m", 63), breakers.admits("m", 63)] == [True, True]

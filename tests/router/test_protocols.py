@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 import aiohttp
 import anthropic
@@ -9,9 +10,11 @@ import openai
 import pytest
 from aiohttp import web
 
+from rolecast.router.response import Stream
+from rolecast.router.streams import kept_alive
 from support.dialects import THINKING, frame, message, message_events, response, response_events, speak, streaming
 from support.gateway import HELLO, Gateway, config_for, wait_for
-from support.provider import Provider, open_stream, say
+from support.provider import Provider, chunk, event, open_stream, say
 
 ASK = {"model": "claude/solver", "max_tokens": 50, "messages": HELLO}
 
@@ -282,3 +285,61 @@ def test_an_empty_reply_does_not_pass_for_an_answer(gateway, upstream):
     upstream.answer = answer
     with pytest.raises(anthropic.InternalServerError, match="is not JSON"):
         claude(gateway).messages.create(**ASK)
+
+
+def test_a_whole_reply_to_a_request_for_a_stream_is_an_error(gateway, upstream):
+    async def answer(request, body):
+        return web.json_response(message())
+
+    upstream.answer = answer
+    with pytest.raises(anthropic.InternalServerError, match="is no stream"):
+        claude(gateway, "unstreamed").messages.create(**ASK, stream=True)
+    call = only_call(gateway, "unstreamed", "claude")
+    assert (call["outcome"], call["cost_usd"]) == ("provider_error", 0.006)
+
+
+def test_text_sent_a_byte_at_a_time_with_crlf_arrives_before_the_next_event(gateway, upstream):
+    seen = threading.Event()
+
+    async def answer(request, body):
+        stream = await open_stream(request)
+        for byte in b"".join(frame(each, "\r\n") for each in message_events(["né 東京 🙂"])[:4]):
+            await stream.write(bytes([byte]))
+            await asyncio.sleep(0.001)
+        await asyncio.to_thread(seen.wait, 20)
+        return stream
+
+    upstream.answer = answer
+    with claude(gateway).messages.stream(**ASK) as stream:
+        assert (next(stream.text_stream), upstream.in_flight) == ("né 東京 🙂", 1)
+        seen.set()
+
+
+TOOL = {"tool_calls": [{"index": 0, "id": "t", "function": {"name": "rm", "arguments": '{"a":'}}]}
+
+
+@pytest.mark.parametrize("last", [chunk(finish="error"), {"object": "error", "message": "oom"}, chunk(TOOL)])
+def test_a_chat_stream_that_goes_wrong_before_its_done_marker_has_no_good_ending(gateway, upstream, last):
+    async def answer(request, body):
+        stream = await open_stream(request)
+        await stream.write(b"".join(map(event, (chunk({"content": "a"}), last, "[DONE]"))))
+        return stream
+
+    upstream.answer = answer
+    with pytest.raises(anthropic.APIStatusError):
+        list(claude(gateway).messages.create(**ASK | {"model": "research/solver"}, stream=True))
+    if last != chunk(TOOL):
+        with pytest.raises(openai.APIError):
+            list(gateway.client.chat.completions.create(model="research/solver", messages=HELLO, stream=True))
+
+
+def test_a_silent_stream_is_kept_alive():
+    async def slow():
+        await asyncio.sleep(0.1)
+        yield b"data: 1\n\n"
+
+    async def read():
+        return [piece async for piece in kept_alive(Stream(slow(), None), 0.01).chunks]
+
+    *pings, last = asyncio.run(read())
+    assert (set(pings), last) == ({b": ping\n\n"}, b"data: 1\n\n")
