@@ -20,7 +20,7 @@ from .status import status
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (demo, check, serve, status, select, replay):
     app.command()(command)
-for command in (steer.promote, steer.reject, steer.rollback, steer.freeze, steer.unfreeze):
+for command in (steer.promote, steer.reject, steer.rollback, steer.freeze, steer.unfreeze, steer.erase):
     app.command()(command)
 
 

@@ -1,4 +1,4 @@
-"""`rolecast promote`, `rollback`, `reject`, `freeze` and `unfreeze`. Running gateways follow within a second."""
+"""The commands that change what is stored, such as `promote` and `erase`. Running gateways follow within a second."""
 
 import time
 from collections.abc import Callable
@@ -62,6 +62,24 @@ def unfreeze(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG)
     from ..controller import orders
 
     _order(config, agent, orders.unfreeze)
+
+
+def erase(
+    agent: Annotated[str, typer.Argument(help="The agent, also one that has left the config.")],
+    session: Annotated[str, typer.Argument(help="The session's id.")],
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Erase a session's pin, calls, text and scores. What it cost stays in the totals."""
+    from ..config.load import load
+    from ..controller.price_refresh import stored_prices
+    from ..router.identity import checked_session
+    from ..store.retention import erase_session
+    from ..store.schema import open_database
+
+    settings = load(config, stored_prices)
+    if not erase_session(open_database(settings.database), agent, checked_session(session), time.time()):
+        raise InputError(f"Agent '{one_agent(agent, settings.agents)}' has no session '{session}'.")
+    print(f"Erased session '{session}' of {agent}.")
 
 
 def _order(config: Path, agent: str | None, decide: Callable[["Turn"], None]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .abilities import shortfalls
 from .errors import Problem, suggest
-from .schema import Agent, File
+from .schema import Agent, File, Traces
 from .settings import Settings, keys_in
 
 
@@ -54,8 +54,23 @@ def _agent_problems(agent: Agent, file: File) -> Iterator[Problem]:
     if agent.judge and agent.judge.model not in file.models:
         advice = suggest(agent.judge.model, file.models)
         yield Problem(("judge", "model"), f"'{agent.judge.model}' is not in `models`. {advice}")
+    if agent.judge and agent.judge.sample:
+        yield from _unreadable_by_judge(agent, file.traces)
+    keyed = [name for name, other in file.agents.items() if other.client_keys_env]
+    if keyed and not agent.client_keys_env and not file.auth.client_keys_env:
+        advice = "Set `client_keys_env` here, or under `auth`."
+        yield Problem((), f"agent '{keyed[0]}' has keys, so every client needs one, and none opens this one. {advice}")
     if agent.eval and agent.eval.scorer == "judge" and not agent.judge:
         yield Problem(("eval", "scorer"), "the agent has no judge. Add `judge: {model: …, rubric: …}` to it.")
+
+
+def _unreadable_by_judge(agent: Agent, traces: Traces) -> Iterator[Problem]:
+    why = "the judge reads the stored prompts and replies of live sessions"
+    if traces.content == "none":
+        yield Problem(("judge",), f"{why}, and `traces.content` is `none`. Set it to `judged`, or `sample: 0` here.")
+    for key, period in (("content_retention", traces.content_retention), ("retention", traces.retention)):
+        if period is not None and period <= agent.session_idle:
+            yield Problem(("judge",), f"{why}, and `traces.{key}` erases them within `session_idle`. Raise it.")
 
 
 def combo_problems(agent: Agent, combo: dict[str, str]) -> Iterator[Problem]:
@@ -77,6 +92,13 @@ def missing_keys(settings: Settings) -> Iterator[Problem]:
     for key, variable in settings.auth.model_dump(exclude_none=True).items():
         if not keys_in(variable):
             yield Problem(("auth", key), _unset(variable))
+    client_keys = set(keys_in(settings.auth.client_keys_env))
+    for name, agent in settings.agents.items():
+        client_keys.update(own := keys_in(agent.client_keys_env))
+        if agent.client_keys_env and not own:
+            yield Problem(("agents", name, "client_keys_env"), _unset(agent.client_keys_env))
+    if client_keys.intersection(keys_in(settings.auth.admin_keys_env)):
+        yield Problem(("auth", "admin_keys_env"), "one of these keys is also a client key. Give admins their own.")
 
 
 def _unset(variable: str) -> str:

@@ -297,8 +297,6 @@ class Prices(Section):
 class Limits(Section):
     body_mb: Annotated[Count, Field(ge=1)] = 64
     """The largest request, in MiB."""
-    json_depth: Annotated[Count, Field(ge=8, le=500)] = 200
-    """How deeply a request may nest."""
     requests_per_second: Annotated[Amount, Field(gt=0)] = 5000
     """For each client key, in each gateway process. Bursts of twice as many pass."""
 
@@ -309,14 +307,14 @@ class Traces(Section):
     content_retention: Period = 30 * 86400
     """Prompts, replies and the judge's reasons are erased after this long."""
     retention: Period | None = None
-    """Sessions and their calls are deleted this long after their last call, and not before `pin_ttl`. Unset, never."""
+    """Calls are deleted at this age, and sessions once quiet for this long and for `pin_ttl`. Unset, never."""
 
 
 class Telemetry(Section):
     log_format: Literal["text", "json"] = "text"
     """`text`, or `json` for one object a line. A change needs a restart."""
     log_calls: bool = False
-    """Whether each call gets a line. Failed calls always do."""
+    """Whether each call gets a line. Failed calls get one anyway, or in an outage a count."""
     otlp_endpoint: Url | None = None
     """An OpenTelemetry collector's OTLP/HTTP address, which gets a span for each call. A change needs a restart."""
 

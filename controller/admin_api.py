@@ -14,6 +14,7 @@ from ..router.gateway import Gateway
 from ..router.identity import checked_session
 from ..router.refusal import Refusal
 from ..store.plans import load_events
+from ..store.retention import erase_session
 from ..store.sessions import discard_evidence
 from . import orders
 from .controller import Controller
@@ -51,6 +52,19 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
         if view is None:
             raise no_session(agent, session)
         return view
+
+    @routes.delete("/agents/{agent}/sessions/{session:path}")
+    async def erase(agent: str, session: str) -> dict[str, Any]:
+        session, now = checked_session(session), gateway.clock()
+        await gateway.writer.flush()
+        try:
+            found = await asyncio.to_thread(erase_session, database, agent, session, now)
+        except InputError as error:
+            raise Refusal(409, "eval_session", str(error), "session") from None
+        gateway.pinner.forget(agent, session)
+        if not found:
+            raise no_session(agent, session)
+        return {"agent": agent, "session": session, "erased": True}
 
     @routes.get("/agents/{agent}/events")
     def events(agent: str, after: int = 0) -> list[dict[str, Any]]:

@@ -71,6 +71,9 @@ def _next_cases(
     if (judge := agent.judge) is None:
         skip_all(database, name, now, "the judge was removed from the config")
         return []
+    if settings.traces.content == "none":
+        skip_all(database, name, now, "traces.content is none")
+        return []
     quiet_since = now - agent.session_idle
     longest_call = max(candidate.timeout for candidate in settings.models.values())
     begun_by = quiet_since - longest_call

@@ -6,13 +6,13 @@ from random import Random
 
 import msgspec
 
-from ..config.prices import NANO
+from ..config.prices import NANO, dollars
 from ..config.settings import digest
 from ..store.database import Database
 from ..store.refusals import StoredRefusals
 from ..store.searches import SearchRecord, find_search, open_search
 from ..store.sightings import load_sightings
-from ..store.spend import spent_since
+from ..store.spend import DAY_S, spent_since
 from ..store.traffic import StoredTraffic
 from .configuration import Configuration
 from .findings import conclude_search
@@ -23,7 +23,11 @@ from .schedule import budget_of, month_of, start_search
 from .search.process import Order, SearchProcess
 from .sightings import note_sightings
 from .state import Findings, Outcome, State, Turn, is_paused
+from .sweeper import Sweeper
 from .triggers import notice_changes
+
+_CAPPED = "daily_budget"
+"""The key in `State.sighted` that says when the daily cap was last reached."""
 
 
 class AgentLoop:
@@ -38,6 +42,7 @@ class AgentLoop:
         self._traffic = StoredTraffic(database, name)
         self._refusals = StoredRefusals(database, name)
         self._process: SearchProcess | None = None
+        self._sweeper = Sweeper(database, clock)
         self._lock = threading.Lock()
 
     @property
@@ -59,6 +64,7 @@ class AgentLoop:
             def decide(turn: Turn) -> None:
                 notice_changes(turn, eval_set)
                 note_sightings(turn, load_sightings(self._database, self._name))
+                self._note_daily_cap(turn)
                 observe(turn, self._traffic)
                 review_fitness(turn, self._refusals)
                 start_search(turn, self._month_usd() if turn.agent.eval else 0.0)
@@ -68,6 +74,8 @@ class AgentLoop:
 
             turn = change_state(self._database, settings, self._name, self._clock(), decide)
             self._supervise(turn)
+            if self._name == next(iter(settings.agents)):  # One sweep covers all agents, and those that are gone.
+                self._sweeper.attend(settings)
             return None if turn.events else turn.version
 
     def finish_up(self) -> None:
@@ -76,9 +84,22 @@ class AgentLoop:
 
     def stop(self, patience_s: float = 0.0) -> None:
         with self._lock:
+            self._sweeper.stop()
             if self._process:
                 self._process.close(patience_s)
                 self._process = None
+
+    def _note_daily_cap(self, turn: Turn) -> None:
+        cap, noted_at = turn.agent.daily_budget_usd, turn.state.sighted.get(_CAPPED)
+        if cap is None or (noted_at is not None and noted_at // DAY_S == turn.now // DAY_S):
+            return
+        if (spent := spent_since(self._database, self._name, "live", turn.now)) >= round(cap * NANO):
+            turn.state.sighted[_CAPPED] = turn.now
+            message = (
+                f"Live calls have cost {dollars(spent / NANO)} today, and `daily_budget_usd` is ${cap:g}. "
+                "Further ones are refused until 00:00 UTC."
+            )
+            turn.note("budget_exhausted", message, budget="daily", spent_usd=spent / NANO)
 
     def _reap(self) -> int | None:
         """The number of the search whose process has just died, if one has."""

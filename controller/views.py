@@ -10,7 +10,7 @@ import msgspec
 from ..config.prices import NANO
 from ..config.settings import Settings
 from ..store.calls import Call, calls_of, spent_on
-from ..store.database import Database
+from ..store.database import Database, clean
 from ..store.plans import Event
 from ..store.searches import find_search, total_spend
 from ..store.sessions import session_row, totals_by_combo
@@ -122,7 +122,14 @@ def _call_view(call: Call) -> dict[str, Any]:
         **_cache_view(spent_on(call)),
         "latency_s": call.latency_s,
         "first_token_s": call.first_token_s,
+        "content": _content_view(call.content) if call.content else None,
     }
+
+
+def _content_view(stored: str) -> dict[str, Any]:
+    content = json.loads(stored)
+    messages = [{"role": clean(speaker), "text": clean(text)} for speaker, text in content["messages"]]
+    return {"messages": messages, "reply": clean(content["reply"])}
 
 
 def _cache_view(spent: Spent) -> dict[str, Any]:

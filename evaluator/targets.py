@@ -16,21 +16,13 @@ from urllib.parse import urlsplit
 import httpx
 
 from ..config.schema import Eval
+from ..config.secrets import SHORTEST_KEY, provider_keys, provider_variables
 from ..config.settings import Settings, keys_in
 from .datasets import Item
 from .outcome import Unscored
 
 _MAX_OUTPUT = 2**20
 _NOT_THE_AGENTS_FAULT = (401, 403, 404, 405, 408, 429, 502, 503, 504)
-# Keys that litellm reads under other names than <VENDOR>_API_KEY.
-_VENDOR_VARIABLES = {
-    "bedrock": ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"),
-    "vertex_ai": ("GOOGLE_APPLICATION_CREDENTIALS", "VERTEXAI_CREDENTIALS"),
-    "gemini": ("GOOGLE_API_KEY",),
-    "azure": ("AZURE_OPENAI_API_KEY", "AZURE_AD_TOKEN"),
-    "together_ai": ("TOGETHER_API_KEY", "TOGETHERAI_API_KEY"),
-    "huggingface": ("HF_TOKEN",),
-}
 
 
 @dataclass(frozen=True)
@@ -64,13 +56,10 @@ def _too_slow(spec: Eval) -> Failed:
 def without_secrets(environment: Mapping[str, str], settings: Settings) -> dict[str, str]:
     """The environment less the gateway's keys, database address and webhook, under whatever names they stand."""
     names: set[str | None] = {settings.auth.client_keys_env, settings.auth.admin_keys_env}
-    names |= {provider.api_key_env for provider in settings.providers.values()}
-    for model in settings.models.values():
-        if model.protocol == "litellm":
-            vendor = model.name.partition("/")[0]
-            names |= {f"{vendor.upper()}_API_KEY", *_VENDOR_VARIABLES.get(vendor, ())}
-    names |= {"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
-    secrets = [key for name in names for key in keys_in(name) if len(key) >= 8]
+    names |= {agent.client_keys_env for agent in settings.agents.values()}
+    secrets = [key for name in names for key in keys_in(name) if len(key) >= SHORTEST_KEY]
+    secrets += provider_keys(settings)
+    names |= provider_variables(settings)
     if settings.database.startswith("postgresql"):
         secrets.append(settings.database.partition("://")[2])
     if webhook := settings.alerts.webhook:

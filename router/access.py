@@ -4,11 +4,15 @@ import hashlib
 import hmac
 import ipaddress
 import secrets
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from ..config.secrets import provider_keys
 from ..config.settings import Settings, keys_in
 from ..store.pins import Pin
+from .limits import Bucket
 from .refusal import Refusal
 
 _TRIAL_PREFIX = "rc-trial-"
@@ -37,40 +41,97 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-class Access:
-    def __init__(self, settings: Settings) -> None:
-        self._client = [key_hash(key) for key in keys_in(settings.auth.client_keys_env)]
-        self._admin = [key_hash(key) for key in keys_in(settings.auth.admin_keys_env)]
-        self._public_host = urlsplit(settings.public_url or "").hostname
+@dataclass(frozen=True, slots=True)
+class Caller:
+    agents: frozenset[str] | None = None
+    """Those that its key opens. None for all."""
+    trial_key: str | None = None
+    """Not checked yet: that takes the session's pin."""
 
-    def check_client(self, headers: Mapping[str, str]) -> str | None:
-        """Raises `Refusal`, or returns a trial's key, which the caller must check against the session."""
+    def may_use(self, agent: str) -> bool:
+        return self.agents is None or agent in self.agents
+
+    def check(self, agent: str) -> None:
+        if self.agents is not None and agent not in self.agents:
+            message = f"This key does not open agent '{agent[:100]}'. It opens: {', '.join(sorted(self.agents))}."
+            raise Refusal(403, "agent_forbidden", message)
+
+
+_ANYONE = Caller()
+
+
+class Access:
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.monotonic) -> None:
+        limited: dict[str, set[str]] = {}
+        for name, agent in settings.agents.items():
+            for key in keys_in(agent.client_keys_env):
+                limited.setdefault(key, set()).add(name)
+        callers = {key: Caller(frozenset(agents)) for key, agents in limited.items()}
+        callers |= dict.fromkeys(keys_in(settings.auth.client_keys_env), _ANYONE)
+        rate = settings.limits.requests_per_second
+        self.has_client_keys = bool(callers)
+        self.provider_keys = provider_keys(settings)
+        self._client = [(key_hash(key), caller, Bucket(rate)) for key, caller in callers.items()]
+        self._admin = [key_hash(key) for key in keys_in(settings.auth.admin_keys_env)]
+        self._keyless = Bucket(rate)
+        self._public_host = urlsplit(settings.public_url or "").hostname
+        self._clock = clock
+
+    def check_client(self, headers: Mapping[str, str]) -> Caller:
+        """Raises `Refusal`. A trial has no rate limit, as a refusal would count against its combo."""
         offered = _offered(headers)
-        if trial_key := next((key for key in offered if key.startswith(_TRIAL_PREFIX)), None):
-            return trial_key
-        self._check(self._client, offered, headers, "client")
-        return None
+        for key in offered:
+            if key.startswith(_TRIAL_PREFIX):
+                return Caller(trial_key=key)
+        if not self._client:
+            self._check_local(headers)
+            self._keyless.take(self._clock())
+            return _ANYONE
+        for given in map(key_hash, offered):
+            for known, caller, bucket in self._client:
+                if hmac.compare_digest(given, known):
+                    bucket.take(self._clock())
+                    return caller
+        raise _wrong_key("client")
 
     def check_admin(self, headers: Mapping[str, str]) -> None:
-        if self._client and not self._admin:
+        if self._admin:
+            if not any(hmac.compare_digest(key_hash(key), known) for key in _offered(headers) for known in self._admin):
+                raise _wrong_key("admin")
+        elif self._client:
             raise Refusal(403, "forbidden", "The admin API is closed. Set auth.admin_keys_env to open it.")
-        self._check(self._admin, _offered(headers), headers, "admin")
-
-    def _check(self, hashes: list[str], offered: list[str], headers: Mapping[str, str], kind: str) -> None:
-        if not hashes:
+        else:
             self._check_local(headers)
-        elif not any(hmac.compare_digest(key_hash(key), known) for key in offered for known in hashes):
-            raise Refusal(401, "invalid_api_key", f"Send one of rolecast's {kind} keys as 'Authorization: Bearer KEY'.")
 
     def _check_local(self, headers: Mapping[str, str]) -> None:
         """With no keys, a web page must not get in through the user's browser, directly or by DNS rebinding."""
         host = headers.get("host", "localhost").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         origin = headers.get("origin")
-        foreign = origin is not None and origin.lower().partition("://")[2] != host
-        if foreign or not (name in ("127.0.0.1", self._public_host) or is_loopback(name)):
+        if (
+            (origin is not None and origin.lower().partition("://")[2] != host)
+            or headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+            or not (name in ("127.0.0.1", "localhost", self._public_host) or is_loopback(name))
+        ):
             message = "With no keys, rolecast answers only programs on its own machine. Set `auth` in its config."
             raise Refusal(403, "forbidden", message)
+        if (kind := headers.get("content-type", "application/json")) != "application/json" and _is_form(kind, headers):
+            message = (
+                "With no keys, rolecast takes nothing that a web form can send. Use Content-Type: application/json."
+            )
+            raise Refusal(403, "forbidden", message)
+
+
+def _is_form(content_type: str, headers: Mapping[str, str]) -> bool:
+    """For browsers that send no Origin. `curl -d` and urllib label JSON as a form too, and are let in."""
+    kind = content_type.partition(";")[0].strip().lower()
+    if kind == "application/x-www-form-urlencoded":
+        return headers.get("user-agent", "").startswith("Mozilla/")
+    return kind in ("text/plain", "multipart/form-data")
+
+
+def _wrong_key(kind: str) -> Refusal:
+    return Refusal(401, "invalid_api_key", f"Send one of rolecast's {kind} keys as 'Authorization: Bearer KEY'.")
 
 
 def _offered(headers: Mapping[str, str]) -> list[str]:

@@ -8,7 +8,6 @@ from starlette.types import Receive, Scope, Send
 from .refusal import Refusal
 
 Headers = Sequence[tuple[bytes, bytes]]
-MAX_BODY = 64 * 2**20
 _LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate")
 """Headers that may come in several lines."""
 
@@ -28,7 +27,10 @@ def _text(value: bytes) -> str:
         return value.decode("latin-1")
 
 
-async def read_body(receive: Receive, headers: Mapping[str, str], limit: int = MAX_BODY) -> bytes:
+async def read_body(receive: Receive, headers: Mapping[str, str], limit: int) -> bytes:
+    if "content-encoding" in headers and headers["content-encoding"].lower() not in ("", "identity"):
+        message = "rolecast takes no compressed requests. Send plain JSON, without Content-Encoding."
+        raise Refusal(415, "unsupported_encoding", message)
     chunks: list[bytes] = []
     size = 0
     while max(size, int(headers.get("content-length") or 0)) <= limit:

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Request
 
 from ..config.errors import suggest
 from ..store.scores import report
-from .access import opens, wrong_trial_key
+from .access import Caller, opens, wrong_trial_key
 from .asgi import headers_of, read_body
 from .gateway import Gateway
 from .identity import checked_session, session_of
 from .refusal import Refusal
+from .routing import Routing
 from .wire import loads
 
 
@@ -34,6 +35,23 @@ def known_agent(gateway: Gateway, name: str) -> str:
     return name
 
 
+def role_for(caller: Caller, routing: Routing, model: str) -> tuple[str, str]:
+    """The agent and role that `model` names, if the caller may use them. Other agents' names are not suggested."""
+    try:
+        agent, role = routing.resolve(model)
+    except Refusal as refusal:
+        if caller.agents is None:
+            raise
+        message = f"'{model[:100]}' is not a role. {suggest(model, _names(caller, routing))}"
+        raise Refusal(refusal.status, refusal.code, message, refusal.param) from None
+    caller.check(agent)
+    return agent, role
+
+
+def _names(caller: Caller, routing: Routing) -> list[str]:
+    return [name for name, (agent, _) in routing.names.items() if caller.may_use(agent)]
+
+
 def no_session(agent: str, session: str) -> Refusal:
     message = f"Agent '{agent}' has no session '{session}'. A session begins with its first model call."
     return Refusal(404, "session_not_found", message, "session")
@@ -42,23 +60,23 @@ def no_session(agent: str, session: str) -> Refusal:
 def client_routes(gateway: Gateway) -> APIRouter:
     routes = APIRouter()
 
-    async def check_reader(request: Request) -> None:
+    async def check_reader(request: Request) -> Caller:
         headers = headers_of(request.scope)
-        if trial_key := gateway.access.check_client(headers):
-            session = session_of(request.path_params.get("session"), headers)
-            await gateway.pinner.trial(gateway.routing, session, trial_key)
+        caller = gateway.access.check_client(headers)
+        if caller.trial_key is None:
+            return caller
+        session = session_of(request.path_params.get("session"), headers)
+        return Caller(frozenset([(await gateway.pinner.trial(gateway.routing, session, caller.trial_key)).agent]))
 
     @routes.get("/v1/models")
     async def models(request: Request) -> dict[str, Any]:
-        await check_reader(request)
-        names = list(gateway.routing.names)
+        names = _names(await check_reader(request), gateway.routing)
         paging = {"has_more": False, "first_id": names[0], "last_id": names[-1]}
         return {"object": "list", "data": [*map(_listing, names)], **paging}
 
     @routes.get("/v1/models/{name:path}")
     async def model(request: Request, name: str) -> dict[str, Any]:
-        await check_reader(request)
-        gateway.routing.resolve(name)
+        role_for(await check_reader(request), gateway.routing, name)
         return _listing(name)
 
     @routes.post("/v1/feedback")
@@ -82,7 +100,7 @@ def _listing(name: str) -> dict[str, Any]:
 
 
 async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str, Any]:
-    trial_key = gateway.access.check_client(headers_of(request.scope))
+    caller = gateway.access.check_client(headers_of(request.scope))
     body = await json_body(request)
     agent, session, score = (
         body.get("agent"),
@@ -91,6 +109,7 @@ async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str,
     )
     if not isinstance(agent, str):
         raise Refusal(400, "invalid_request", "`agent` must be the agent's name.", "agent")
+    caller.check(agent)
     if not isinstance(session, str | int) or isinstance(session, bool):
         raise Refusal(400, "invalid_request", "`session` must be the session's id.", "session")
     in_range = isinstance(score, int | float) and not isinstance(score, bool) and 0 <= score <= 1
@@ -98,7 +117,7 @@ async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str,
         raise Refusal(400, "invalid_score", "`score` must be a number from 0 to 1. Rescale it first.", "score")
     session = checked_session(str(session))
     pin = await gateway.pinner.stored(agent, session) if agent in gateway.settings.agents else None
-    if trial_key is not None and not opens(trial_key, pin):
+    if caller.trial_key is not None and not opens(caller.trial_key, pin):
         raise wrong_trial_key()
     if pin is None:
         raise no_session(known_agent(gateway, agent), session)

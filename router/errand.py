@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from functools import partial
 from urllib.parse import quote
 
+from ..config.secrets import hide, with_keys
 from ..config.settings import Candidate, digest
 from ..store.calls import Outcome
 from ..store.pins import Lineup
 from .asgi import Headers
+from .erasures import Erasures
 from .gateway import Gateway
 from .pinning import Held
 from .protocols.base import Request
 from .response import Response
 from .routing import Routing
+from .streams import begins_well
 from .tools import tools_fingerprint
 from .tracing import Purpose, Tracer
 
@@ -21,24 +24,38 @@ _HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
 
 class Errand:
     def __init__(
-        self, gateway: Gateway, routing: Routing, request: Request, agent: str, role: str, held: Held | None
+        self,
+        gateway: Gateway,
+        routing: Routing,
+        request: Request,
+        agent: str,
+        role: str,
+        held: Held | None,
+        keys: tuple[str, ...] = (),
+        erasures: Erasures | None = None,
     ) -> None:
+        """`keys` are the providers', to be kept out of errors and traces."""
         self._gateway = gateway
         self._settings = routing.settings
         self._request = request
         self._held = held
+        self._keys = keys
+        self._erasures = erasures
         self._traceparent: str | None = None
+        self._may_fall_back = False
+        content = self._settings.traces.content
         if held is None:
             self._lineup, self._reason, self._purpose = (
                 routing.champion(agent),
                 "champion",
-                Purpose(agent, role, "live"),
+                Purpose(agent, role, "live", keep_content=content == "all"),
             )
         else:
             pin = held.pin
             self._lineup, self._reason = pin.lineup, pin.reason
             kind = "live" if pin.search_id is None else "eval"
-            self._purpose = Purpose(agent, role, kind, pin.session, pin.search_id, pin.judged, not held.stored)
+            keep = content == "all" or (pin.judged and content == "judged")
+            self._purpose = Purpose(agent, role, kind, pin.session, pin.search_id, keep, not held.stored)
         self.tracer = self._tracer_for(self._lineup.candidates[role])
         """Of the call that is under way."""
 
@@ -62,12 +79,15 @@ class Errand:
             call.traceparent = self._traceparent
             if outcome == "ok" and (tools := tools_fingerprint(self._request)) and self._is_of_this_version():
                 call.tools, call.version = tools, self._settings.agents[call.agent].version
+            if self._erasures:
+                self._erasures.strip(call)
             await self._gateway.record(call)
 
     async def send(self, headers: Mapping[str, str]) -> Response:
         """A reply that is not streamed has been traced. If no model answers, it is the pinned one's failure."""
         pinned, response, self._traceparent = self.tracer.candidate, None, headers.get("traceparent")
         fallbacks = self._fallbacks(pinned)
+        self._may_fall_back = bool(fallbacks)
         if not fallbacks or self._gateway.breakers.admits(pinned.identity, self._gateway.clock()):
             response = await self._call(headers)
             if response.outcome in (None, "ok", "refused") or not fallbacks:
@@ -95,7 +115,12 @@ class Errand:
         tracer.take(response)
         if response.stream is None:
             status, response.outcome = tracer.take_whole(response)
+            if response.outcome != "ok":
+                _hide_keys(response, self._keys)
             await self.trace(status, response.outcome)
+        elif self._may_fall_back and not await begins_well(response.stream, self._request):
+            response.outcome = "provider_error"
+            await self.trace(502, response.outcome)
         return response
 
     def _fallbacks(self, pinned: Candidate) -> list[Candidate]:
@@ -113,8 +138,10 @@ class Errand:
             await self._gateway.pinner.fall_back(self._held, role, fallback)
 
     def _tracer_for(self, candidate: Candidate) -> Tracer:
+        if candidate.protocol == "litellm":
+            candidate = with_keys(candidate, self._settings.models.get(candidate.key))
         price, others = self._settings.price_of(candidate), partial(self._settings.price_beside, candidate)
-        return Tracer(self._purpose, candidate, price, self._request, self._gateway.clock, others)
+        return Tracer(self._purpose, candidate, price, self._request, self._gateway.clock, others, self._keys)
 
     def _is_of_this_version(self) -> bool:
         """A session that began under an earlier version may still be run by that version's code."""
@@ -123,3 +150,13 @@ class Errand:
         return self._purpose.kind == "live" and self._held.pin.arm == self._settings.arm(
             self._purpose.agent, self._lineup.combo
         )
+
+
+def _hide_keys(response: Response, keys: tuple[str, ...]) -> None:
+    """Some providers quote the key in their errors."""
+
+    def hidden(data: bytes) -> bytes:
+        return hide(data.decode("latin-1"), keys).encode("latin-1")
+
+    response.body = hidden(response.body)
+    response.headers = [(name, hidden(value)) for name, value in response.headers]

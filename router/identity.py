@@ -9,6 +9,8 @@ from .refusal import Refusal
 _HEADERS = ("x-session-id", "x-claude-code-session-id", "session-id", "session_id", "thread-id")
 _IN_BAGGAGE = re.compile(r"(?:^|,)[ \t]*session\.id[ \t]*=[ \t]*([^,;\s]+)")
 MAX_LENGTH = 256
+TRIAL_SESSION = re.compile(r"eval-[0-9a-f]{24}")
+"""The form of the ids that trials get."""
 
 
 def session_of(from_path: str | None, headers: Mapping[str, str]) -> str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextvars import Context
 from urllib.parse import unquote
 
 from starlette.requests import ClientDisconnect
@@ -12,9 +13,12 @@ from ..store.pins import Pin
 from ..store.searches import begin_trial_call
 from .access import wrong_trial_key
 from .asgi import headers_of, read_body, respond
+from .caps import DailyCaps
+from .client_api import role_for
+from .erasures import Erasures
 from .errand import Errand
 from .gateway import Gateway
-from .identity import checked_session, session_of
+from .identity import TRIAL_SESSION, checked_session, session_of
 from .pinning import Held
 from .protocols import PROTOCOLS
 from .protocols.base import Protocol
@@ -37,8 +41,18 @@ class Proxy:
     def __init__(self, gateway: Gateway, rest: ASGIApp) -> None:
         self._gateway = gateway
         self._rest = rest
+        self._caps = DailyCaps(gateway)
+        self._erasures = Erasures(gateway)
+        self._following: asyncio.Task[None] | None = None
+
+    def close(self) -> None:
+        self._caps.close()
+        if self._following:
+            self._following.cancel()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._following is None:  # Before its first request, a process holds nothing of any session.
+            self._following = asyncio.create_task(self._erasures.follow(), context=Context())
         route = _ROUTE.fullmatch(scope["raw_path"]) if scope["type"] == "http" else None
         if route is None:
             await self._rest(scope, receive, send)
@@ -62,15 +76,19 @@ class Proxy:
             raise Refusal(405, "method_not_allowed", "This route takes POST.")
         if b"beta=true" in scope["query_string"]:
             headers[BETA_QUERY] = "true"
-        trial_key = gateway.access.check_client(headers)
+        caller = gateway.access.check_client(headers)
         session = session_of(from_path, headers)
-        trial = await gateway.pinner.trial(gateway.routing, session, trial_key) if trial_key else None
-        request = protocol.parse(await read_body(receive, headers), counting)
+        trial = await gateway.pinner.trial(gateway.routing, session, caller.trial_key) if caller.trial_key else None
+        request = protocol.parse(await read_body(receive, headers, gateway.settings.limits.body_mb * 2**20), counting)
         if session is None and (session := protocol.session_in(request)) is not None:
             checked_session(session)
         routing = gateway.routing
-        agent, role = routing.resolve(_named_role(headers) or request.model)
-        errand = Errand(gateway, routing, request, agent, role, await self._pin(routing, agent, role, session, trial))
+        agent, role = role_for(caller, routing, _named_role(headers) or request.model)
+        cap = routing.settings.agents[agent].daily_budget_usd
+        if cap is not None and trial is None and not counting and not await self._is_keyless_trial(agent, session):
+            self._caps.check(agent, cap)  # Before the pin and the trace, so that a refusal is no combo's error.
+        held = await self._pin(routing, agent, role, session, trial)
+        errand = Errand(gateway, routing, request, agent, role, held, gateway.access.provider_keys, self._erasures)
         if errand.tracer.purpose.search_id is not None and not counting:
             await self._admit(errand)
         await Relay(errand, send).run(headers, receive)
@@ -83,9 +101,18 @@ class Proxy:
         if trial and trial.agent != agent:
             raise wrong_trial_key()
         held = Held(trial, stored=True) if trial else await self._gateway.pinner.pin(routing, agent, role, session)
+        if trial is None and self._gateway.access.has_client_keys and _may_be_trial(held):
+            raise Refusal(403, "trial_key_needed", "This is an eval trial's session. Send that trial's own key.")
         if role not in held.pin.lineup.candidates:  # A trial's pin does not move when a role is added.
             raise _trial_over()
         return held
+
+    async def _is_keyless_trial(self, agent: str, session: str | None) -> bool:
+        """On a gateway without client keys, a trial may be known by its unguessable session alone."""
+        if session is None or self._gateway.access.has_client_keys or not TRIAL_SESSION.fullmatch(session):
+            return False
+        pin = await self._gateway.pinner.stored(agent, session)
+        return pin is not None and pin.search_id is not None
 
     async def _admit(self, errand: Errand) -> None:
         """Stops an agent that outlives its trial, or that runs on when its search's money is gone."""
@@ -97,6 +124,11 @@ class Proxy:
         if spent >= budget and spent > 0:
             await errand.trace(402, "over_budget")
             raise Refusal(402, "budget_spent", "The search has spent its budget_usd.")
+
+
+def _may_be_trial(held: Held) -> bool:
+    """While the database is down, only the id can tell."""
+    return held.pin.search_id is not None if held.stored else bool(TRIAL_SESSION.fullmatch(held.pin.session))
 
 
 def _named_role(headers: dict[str, str]) -> str | None:

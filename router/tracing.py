@@ -9,6 +9,7 @@ from functools import partial
 
 from ..config.list_prices import list_price
 from ..config.prices import Cost, FindPrice, Price, Usage
+from ..config.secrets import hide
 from ..config.settings import Candidate
 from ..store.calls import Call, Kind, Outcome
 from .billing import billed_usage
@@ -19,7 +20,10 @@ from .wire import object_in
 
 CLIENT_GONE = 499
 _NOT_THE_REQUESTS_FAULT = (401, 402, 403, 404, 408, 409, 429)
-_ABOUT_THE_ACCOUNT = re.compile(rb"(?i)credit balance|billing_\w|usage limits|insufficient.(quota|funds|balance)")
+_ABOUT_THE_ACCOUNT = re.compile(
+    rb"(?i)credit balance is too low|reached your specified \w+( \w+)? usage limits|insufficient (funds|balance)"
+    rb'|"(code|type)":\s*"(billing_\w+|insufficient_(quota|funds|balance))"'
+)
 """Some providers answer 400 when the account is out of money."""
 _KEPT_CHARACTERS = 8000
 _KEPT_FIRST, _KEPT_LAST = 4, 40
@@ -69,7 +73,9 @@ class Tracer:
         request: Request,
         clock: Callable[[], float],
         others: FindPrice = _LIST_PRICE,
+        keys: tuple[str, ...] = (),
     ) -> None:
+        """`keys` are kept out of the trace, should the prompt or the reply hold one."""
         self.request_id = os.urandom(12).hex()
         self.purpose = purpose
         self.candidate = candidate
@@ -80,6 +86,7 @@ class Tracer:
         self._metered = self.reply.metered
         self._price = price
         self._others = others
+        self._keys = keys
         self._clock = clock
         self._started = clock()
 
@@ -94,12 +101,13 @@ class Tracer:
         """Reads a reply that is not streamed. An error inside a 200 is traced as a 502."""
         if response.status < 300 and not self.request.counting:
             self.reply.take_body(object_in(response.body))
+            self.reply.failed |= self.request.stream  # Its client would take it for an empty stream.
         status = 502 if self.reply.failed else response.status
         return status, response.outcome or outcome_of(status, response.body)
 
     def finish(self, status: int, outcome: Outcome) -> Call:
         purpose, reply, self.is_finished = self.purpose, self.reply, True
-        usage, is_certain = billed_usage(self._metered, self.candidate.name, lambda: self._guess(outcome))
+        usage, is_certain = billed_usage(self._metered, self.candidate.name, lambda: self._guess(status, outcome))
         cost = self._price.cost(usage, self._others) if usage else _NOTHING
         if usage and self._metered.protocol == "chat" and "web_search_options" in self.request.fields:
             is_certain = False  # A chat reply does not count its searches.
@@ -113,7 +121,7 @@ class Tracer:
             model=self.candidate.key,
             candidate=self.candidate.identity,
             billed_model=self.candidate.name,
-            served_model=reply.model,
+            served_model=reply.model and hide(reply.model, self._keys),
             protocol=self.request.protocol.name,
             streamed=self.request.stream,
             status=status,
@@ -129,16 +137,23 @@ class Tracer:
             off_pin=purpose.off_pin,
         )
 
-    def _guess(self, outcome: Outcome) -> Usage | None:
-        if outcome not in ("ok", "cut", "client_gone") and self.first_token_s is None:
+    def _guess(self, status: int, outcome: Outcome) -> Usage | None:
+        timed_out = (status, outcome) == (504, "unreachable")
+        if outcome not in ("ok", "cut", "client_gone") and not timed_out and self.first_token_s is None:
             return None
         pieces = self.reply.pieces
         unseen = max(self.reply.metered.unseen_characters, self._metered.unseen_characters)
         return estimated_usage(self.request.size, sum(map(len, pieces)) + unseen, len(pieces))
 
     def _content(self) -> str:
-        messages = self.request.protocol.transcript(self.request)
+        try:
+            messages = self.request.protocol.transcript(self.request)
+        except RecursionError:
+            messages = []
         # Agents resend their history on every call, so the middle is already in the traces of earlier ones.
         del messages[_KEPT_FIRST:-_KEPT_LAST]
-        kept = [(speaker[:40], clip(text, _KEPT_CHARACTERS)) for speaker, text in messages]
-        return json.dumps({"messages": kept, "reply": clip(self.reply.text, _KEPT_CHARACTERS)})
+        kept = [(hide(speaker, self._keys)[:40], self._kept(text)) for speaker, text in messages]
+        return json.dumps({"messages": kept, "reply": self._kept(self.reply.text)})
+
+    def _kept(self, text: str) -> str:
+        return clip(hide(text, self._keys), _KEPT_CHARACTERS)

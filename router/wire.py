@@ -40,7 +40,10 @@ def split_object(data: bytes) -> Fields:
         value = loads(data)
     if not isinstance(value, dict):
         raise ValueError("it is not an object")
-    return {name.encode("utf-8", "replace").decode(): raw(field) for name, field in value.items()}
+    try:
+        return {name.encode("utf-8", "replace").decode(): raw(field) for name, field in value.items()}
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def object_in(data: bytes) -> dict[str, Any]:

@@ -47,6 +47,14 @@ def spent_in_all(database: Database, agent: str, kind: str) -> Spent:
     return Spent(*(int(value or 0) for value in sums))
 
 
+def live_spend_on(database: Database, agents: list[str], day: int) -> dict[str, int]:
+    """Nanodollars by agent."""
+    query = select(spend.c.agent, func.sum(spend.c.cost_nano)).group_by(spend.c.agent)
+    query = query.where(spend.c.agent.in_(agents), spend.c.day == day, spend.c.kind == "live")
+    with database.read() as connection:
+        return {agent: int(nano) for agent, nano in connection.execute(query)}
+
+
 def spent_since(database: Database, agent: str, kind: str, since: float) -> int:
     """Nanodollars, from the start of the UTC day that `since` falls in."""
     query = select(func.sum(spend.c.cost_nano)).where(

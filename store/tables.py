@@ -15,6 +15,8 @@ class Base(SQLModel, registry=registry()):
 
 
 _MOVED = text("moved_at IS NOT NULL")
+_HAS_REASON = text("judge_reason IS NOT NULL")
+_HAS_CONTENT = text("content IS NOT NULL")
 
 
 def _serial() -> Any:
@@ -46,6 +48,8 @@ class Sessions(Base, table=True):
         Index("ix_sessions_moved", "moved_at", sqlite_where=_MOVED, postgresql_where=_MOVED),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state", "serial"),
+        Index("ix_sessions_reason", "judge_at", sqlite_where=_HAS_REASON, postgresql_where=_HAS_REASON),
+        Index("ix_sessions_sweep", "agent", "seen_by_sweep"),
     )
 
     serial: int | None = _serial()
@@ -72,6 +76,8 @@ class Sessions(Base, table=True):
     pinned_at: float = _real()
     moved_at: float | None = _real()
     last_seen_at: float = _real()
+    seen_by_sweep: float = Field(sa_type=Double, sa_column_kwargs={"server_default": "0"})
+    """`last_seen_at` as retention last saw it. An index on that column itself would slow every call's trace."""
     ended_at: float | None = _real()
     calls: int
     calls_begun: int
@@ -98,7 +104,10 @@ class Sessions(Base, table=True):
 class Calls(Base, table=True):
     """One upstream call. Token counts are null where there is no usage; `cost_nano` is what was billed then."""
 
-    __table_args__ = (Index("ix_calls_session", "agent", "session"),)
+    __table_args__ = (
+        Index("ix_calls_session", "agent", "session"),
+        Index("ix_calls_content", "started_at", sqlite_where=_HAS_CONTENT, postgresql_where=_HAS_CONTENT),
+    )
 
     serial: int | None = _serial()
     request_id: str = Field(unique=True)
@@ -132,7 +141,7 @@ class Calls(Base, table=True):
     latency_s: float = _real()
     first_token_s: float | None = _real()
     content: str | None
-    """The messages and the reply, only in sessions that were sampled for the judge."""
+    """The messages and the reply, as far as `traces.content` allows."""
 
 
 class Trials(Base, table=True):
@@ -222,6 +231,17 @@ class Notes(Base, table=True):
     value: str
 
 
+class Erasures(Base, table=True):
+    """Sessions that were erased lately, so that every gateway drops what it still holds of them."""
+
+    __table_args__ = (Index("ix_erasures_at", "at"),)
+
+    serial: int | None = _serial()
+    agent: str
+    session: str
+    at: float = _real()
+
+
 class Events(Base, table=True):
     __table_args__ = (Index("ix_events_agent", "agent", "serial"),)
 
@@ -242,4 +262,5 @@ plans: Table = metadata.tables["plans"]
 events: Table = metadata.tables["events"]
 spend: Table = metadata.tables["spend"]
 sightings: Table = metadata.tables["sightings"]
+erasures: Table = metadata.tables["erasures"]
 notes: Table = metadata.tables["notes"]

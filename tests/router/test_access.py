@@ -25,13 +25,39 @@ def test_client_and_admin_keys_open_only_their_own_routes(make_gateway):
     assert gateway.http.get("/healthz").status_code == 200
 
 
-@pytest.mark.parametrize("headers", [{"origin": "https://pages.example"}, {"host": "rebound.example"}])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "https://pages.example"},
+        {"origin": "null"},
+        {"origin": "http://127.0.0.1"},
+        {"host": "rebound.example"},
+        {"host": "rebound.example", "origin": "http://rebound.example"},
+        {"sec-fetch-site": "cross-site"},
+        {"sec-fetch-site": "same-site"},
+        {"content-type": "text/plain;charset=UTF-8"},
+        {"content-type": "multipart/form-data; boundary=x"},
+        {"content-type": "application/x-www-form-urlencoded", "user-agent": "Mozilla/5.0"},
+    ],
+    ids=str,
+)
 def test_without_keys_a_web_page_can_neither_spend_nor_administer(gateway, upstream, headers):
     body = {"model": "research/solver", "messages": HELLO}
 
     assert gateway.http.post("/v1/chat/completions", json=body, headers=headers).status_code == 403
     assert gateway.http.post("/api/agents/research/freeze", headers=headers).status_code == 403
+    assert gateway.http.post("/v1/feedback", json={}, headers=headers).status_code == 403
+    assert gateway.http.delete("/api/agents/research/sessions/s", headers=headers).status_code == 403
     assert not upstream.received
+
+
+def test_without_keys_its_own_page_and_curl_get_in(gateway):
+    own_page = {"origin": gateway.url, "sec-fetch-site": "same-origin"}
+    curl = {"content-type": "application/x-www-form-urlencoded", "user-agent": "curl/8.5.0"}
+
+    for headers in (own_page, curl):
+        body = {"model": "research/solver", "messages": HELLO}
+        assert gateway.http.post("/v1/chat/completions", json=body, headers=headers).status_code == 200
 
 
 def test_it_does_not_listen_beyond_loopback_without_keys(make_gateway):

@@ -45,7 +45,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("serial"),
         sa.UniqueConstraint("request_id"),
     )
+    op.create_index(
+        "ix_calls_content",
+        "calls",
+        ["started_at"],
+        unique=False,
+        sqlite_where=sa.text("content IS NOT NULL"),
+        postgresql_where=sa.text("content IS NOT NULL"),
+    )
     op.create_index("ix_calls_session", "calls", ["agent", "session"], unique=False)
+    op.create_table(
+        "erasures",
+        sa.Column("serial", SERIAL, nullable=False),
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("session", sa.String(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("serial"),
+    )
+    op.create_index("ix_erasures_at", "erasures", ["at"], unique=False)
     op.create_table(
         "events",
         sa.Column("serial", SERIAL, nullable=False),
@@ -112,6 +129,7 @@ def upgrade() -> None:
         sa.Column("pinned_at", sa.Double(), nullable=False),
         sa.Column("moved_at", sa.Double(), nullable=True),
         sa.Column("last_seen_at", sa.Double(), nullable=False),
+        sa.Column("seen_by_sweep", sa.Double(), server_default="0", nullable=False),
         sa.Column("ended_at", sa.Double(), nullable=True),
         sa.Column("calls", sa.Integer(), nullable=False),
         sa.Column("calls_begun", sa.Integer(), nullable=False),
@@ -144,6 +162,15 @@ def upgrade() -> None:
         sqlite_where=sa.text("moved_at IS NOT NULL"),
         postgresql_where=sa.text("moved_at IS NOT NULL"),
     )
+    op.create_index(
+        "ix_sessions_reason",
+        "sessions",
+        ["judge_at"],
+        unique=False,
+        sqlite_where=sa.text("judge_reason IS NOT NULL"),
+        postgresql_where=sa.text("judge_reason IS NOT NULL"),
+    )
+    op.create_index("ix_sessions_sweep", "sessions", ["agent", "seen_by_sweep"], unique=False)
     op.create_table(
         "sightings",
         sa.Column("agent", sa.String(), nullable=False),

@@ -1,0 +1,85 @@
+"""Where providers' keys are, and how they are kept out of what is stored or shown."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from .settings import Candidate, Settings
+
+HIDDEN = "[provider key]"
+SHORTEST_KEY = 8
+"""A shorter one is a placeholder, and would match ordinary words."""
+_SECRET_PARAM = re.compile(r"(?i)(?<!cache_)(key|key_id|secret|token|credentials|password|authorization)$")
+_ADDRESS_PARAM = re.compile(r"base|url|endpoint|provider")
+# Keys that litellm reads under other names than the vendor's.
+_VENDOR_VARIABLES = {
+    "bedrock": ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"),
+    "vertex_ai": ("GOOGLE_APPLICATION_CREDENTIALS", "VERTEXAI_CREDENTIALS"),
+    "gemini": ("GOOGLE_API_KEY", "PALM_API_KEY"),
+    "azure": ("AZURE_OPENAI_API_KEY", "AZURE_AD_TOKEN", "AZURE_CLIENT_SECRET"),
+    "huggingface": ("HF_TOKEN",),
+}
+
+
+def provider_variables(settings: Settings) -> set[str]:
+    """The environment variables that may hold a provider's key."""
+    names = {provider.api_key_env for provider in settings.providers.values() if provider.api_key_env}
+    for vendor in {model.name.partition("/")[0] for model in settings.models.values() if model.protocol == "litellm"}:
+        stems = "|".join(re.escape(stem.upper()) for stem in (vendor, vendor.partition("_")[0]))
+        own = re.compile(rf"({stems})(_?AI)?_(API_?KEY|(API|AI)_TOKEN)")
+        names |= {*filter(own.fullmatch, os.environ), *_VENDOR_VARIABLES.get(vendor, ())}
+    return names | {"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
+
+
+def provider_keys(settings: Settings) -> tuple[str, ...]:
+    """Longest first, as one may contain another."""
+    keys = {os.environ.get(name, "").strip() for name in provider_variables(settings)}
+    keys |= {key for model in settings.models.values() if model.protocol == "litellm" for key in _keys(model.params)}
+    keys |= {key.replace("/", "\\/") for key in keys}  # As some servers write JSON.
+    return tuple(sorted((key for key in keys if len(key) >= SHORTEST_KEY), key=len, reverse=True))
+
+
+def hide(text: str, keys: Iterable[str]) -> str:
+    for key in keys:
+        text = text.replace(key, HIDDEN)
+    return text
+
+
+def keyless(candidate: Candidate) -> Candidate:
+    """The form in which a candidate may be stored."""
+    return replace(candidate, params=_hidden(candidate.params)) if candidate.protocol == "litellm" else candidate
+
+
+def with_keys(stored: Candidate, today: Candidate | None) -> Candidate:
+    """Undoes `keyless` with today's keys. They go to today's address only, so a model that has moved is followed."""
+    if today is None or stored is today:
+        return stored
+    lacking = [name for name, value in stored.params.items() if HIDDEN in _keys({name: value})]
+    if not lacking:
+        return stored
+    if _address(stored) != _address(today):
+        return today
+    kept = {name: value for name, value in stored.params.items() if name not in lacking}
+    return replace(stored, params=kept | {name: today.params[name] for name in lacking if name in today.params})
+
+
+def _address(candidate: Candidate) -> tuple[str, dict[str, Any]]:
+    where = {name: value for name, value in candidate.params.items() if _ADDRESS_PARAM.search(name)}
+    return candidate.name.rpartition("/")[0], where
+
+
+def _keys(params: dict[str, Any], are_secret: bool = False) -> Iterator[str]:
+    for name, value in params.items():
+        is_secret = are_secret or bool(_SECRET_PARAM.search(name))
+        if isinstance(value, dict):
+            yield from _keys(value, is_secret)
+        elif is_secret and isinstance(value, str):
+            yield value.removeprefix("Bearer ")
+
+
+def _hidden(value: Any, name: str = "") -> Any:
+    if _SECRET_PARAM.search(name) and isinstance(value, str | dict):
+        return HIDDEN
+    return {inner: _hidden(each, inner) for inner, each in value.items()} if isinstance(value, dict) else value
