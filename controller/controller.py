@@ -246,12 +246,7 @@ class Controller:
 
     def _may_lead(self) -> bool:
         """With a config that is behind, a step would undo what the newer one did."""
-        standing = self._gateway.standing
-        if self._stopped or standing.is_behind or not self._holds_lock():
-            return False
-        with suppress(Unavailable):  # Then no step can be stored either.
-            return bool(self._loops) or not standing.look()
-        return False
+        return not self._gateway.standing.is_behind and self._holds_lock()
 
     def _holds_lock(self) -> bool:
         if self._stopped:
@@ -319,8 +314,8 @@ class Controller:
         return self._configuration if ours and not self._stopped else None
 
     def _current_for(self, name: str, loop: AgentLoop) -> Configuration | None:
-        """A loop that was ended while its step waited must not start a search that nobody would stop."""
-        return self._current(name) if self._loops.get(name) is loop else None
+        """Asked once it is the step's turn. By then the loop may have been ended, or a newer config have come."""
+        return self._current(name) if self._loops.get(name) is loop and not self._gateway.standing.look() else None
 
     def _mention_other_champions(self) -> None:
         for name, agent in self._configuration.settings.agents.items():

@@ -69,8 +69,6 @@ class Gateway:
 
     async def close(self) -> None:
         await self.upstream.close()
-        with suppress(Unavailable):
-            self.pinner.tell_deletions()
         self.pinner.close()
         self.writer.close()
 

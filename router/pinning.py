@@ -11,7 +11,7 @@ from typing import Any
 from ..config.settings import Candidate
 from ..store.database import Database
 from ..store.errors import Unavailable
-from ..store.pins import Lineup, Pin, PinStore, group_of
+from ..store.pins import Lineup, Pin, PinStore
 from ..store.standing import Standing
 from .access import opens, wrong_trial_key
 from .lane import Lane
@@ -29,7 +29,7 @@ class Held:
     stored: bool
     """False for a pin that was made in memory while the database was down."""
     is_outdated: bool = False
-    """The stored pin has moved, or may have been deleted. Other threads set this, and leave the cache alone."""
+    """The stored pin has moved or is gone. Other threads only set this, as the cache belongs to the event loop."""
 
 
 class Pinner:
@@ -39,8 +39,6 @@ class Pinner:
         self._store = PinStore(database)
         self._standing = standing
         self._followed_at = clock()
-        self._deletions: set[tuple[str, str]] = set()
-        self._untold: set[str] = set()
         self._metrics = metrics
         self._clock = clock
         self._random = random
@@ -73,33 +71,17 @@ class Pinner:
         return await asyncio.shield(self._settling[key])
 
     def forget(self, agent: str, session: str) -> None:
-        """Call it, on any thread, once a session is deleted. The other processes hear of it through `follow`."""
+        """The session's next call reads its pin from the database. Call it on any thread."""
         if held := self._held.get((agent, session)):
             held.is_outdated = True
-        self._untold.add(group_of(agent, session))
 
     def follow(self) -> None:
-        """Keeps the pins in memory in line with other processes' moves and deletions. Blocks on the database."""
+        """Forgets the pins that other processes have moved. Blocks on the database."""
         now = self._clock()
         for agent, session, moves in self._store.moved_since(self._followed_at - _OVERLAP_S):
             if (held := self._held.get((agent, session))) and held.pin.moves < moves:
                 held.is_outdated = True
         self._followed_at = now
-        deletions = self._store.deletions()
-        groups, self._deletions = {group for group, _ in deletions - self._deletions}, deletions
-        for key in list(self._held) if groups else ():
-            if group_of(*key) in groups and (held := self._held.get(key)) and held.stored:
-                held.is_outdated = True
-        self.tell_deletions()
-
-    def tell_deletions(self) -> None:
-        for group in list(self._untold):
-            self._untold.discard(group)
-            try:
-                self._store.note_deletion(group, self._clock())
-            except Unavailable:
-                self._untold.add(group)
-                raise
 
     async def fall_back(self, held: Held, role: str, candidate: Candidate) -> None:
         """Keeps the session's role on this model. A call that runs beside this one may be moving another role."""

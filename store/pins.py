@@ -1,8 +1,6 @@
 """Which combo each session is promised."""
 
 import json
-import secrets
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,10 +11,7 @@ from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, updat
 
 from ..config.settings import Candidate, Combo, combo_key, digest
 from .database import Database
-from .notes import Note, save_note
-from .tables import lineups, notes, sessions
-
-_DELETED = "deleted/"
+from .tables import lineups, sessions
 
 
 @dataclass(frozen=True)
@@ -64,11 +59,6 @@ class Pin:
 
 def is_session(agent: Any, session: Any) -> ColumnElement[bool]:
     return and_(sessions.c.agent == agent, sessions.c.session == session)
-
-
-def group_of(agent: str, session: str) -> str:
-    """One of 256 groups. News of a deletion names the group, because the session's id is to be gone."""
-    return f"{_DELETED}{zlib.crc32(f'{agent}/{session}'.encode(errors='replace')) % 256}"
 
 
 _FIND = select(sessions).where(is_session(bindparam("agent"), bindparam("session")))
@@ -120,15 +110,6 @@ class PinStore:
         query = select(sessions.c.agent, sessions.c.session, sessions.c.moves).where(sessions.c.moved_at > since)
         with self._database.read() as connection:
             return [(agent, session, moves) for agent, session, moves in connection.execute(query)]
-
-    def note_deletion(self, group: str, now: float) -> None:
-        save_note(self._database, group, Note(now, secrets.token_hex(8)))
-
-    def deletions(self) -> set[tuple[str, str]]:
-        """Groups, each with a mark that changes whenever one of its sessions is deleted."""
-        query = select(notes.c.name, notes.c.value).where(notes.c.name.startswith(_DELETED))
-        with self._database.read() as connection:
-            return {(group, mark) for group, mark in connection.execute(query)}
 
     def _save_lineup(self, lineup: Lineup) -> None:
         if lineup.id not in self._lineups:

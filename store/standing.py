@@ -53,8 +53,8 @@ class Standing:
 
     def look(self) -> bool:
         """Whether this process is behind right now. Raises `Unavailable`."""
-        config, (_, charge) = self._config, self._load()
-        if config and charge and config == self._config == self._last_seen_with and charge.configs[-1] != config:
+        config, (_, charge) = self._last_seen_with, self._load()
+        if config and charge and config == self._config and charge.configs[-1] != config:
             self.is_behind = True
         return self.is_behind
 
