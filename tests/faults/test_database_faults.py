@@ -11,6 +11,7 @@ import pytest
 from sqlalchemy import text
 
 from rolecast.store.database import Database
+from rolecast.store.errors import Unavailable
 from support.gateway import LARGE_LARGE, SMALL_LARGE, wait_for
 from support.programs import postgres_server
 
@@ -40,13 +41,6 @@ def sqlite_full(gateway, _):
 
 
 @contextmanager
-def postgres_locked(gateway, _):
-    with closing(Database(gateway.config["database"])) as database, database.write() as blocker:
-        blocker.execute(text("LOCK TABLE sessions IN EXCLUSIVE MODE"))
-        yield
-
-
-@contextmanager
 def postgres_stopped(_, server):
     server.stop()
     try:
@@ -59,7 +53,7 @@ def postgres_hung(_, server):
     return server.frozen()
 
 
-@pytest.mark.parametrize("fault", [sqlite_locked, sqlite_full, postgres_locked, postgres_stopped, postgres_hung])
+@pytest.mark.parametrize("fault", [sqlite_locked, sqlite_full, postgres_stopped, postgres_hung])
 def test_traffic_flows_through_a_fault_and_all_is_stored_once_after_it(make_gateway, provider, request, fault):
     gateway, server = make_gateway(), None
     if fault.__name__.startswith("postgres"):
@@ -95,6 +89,14 @@ def test_traffic_flows_through_a_fault_and_all_is_stored_once_after_it(make_gate
     wait_for(lambda: last_step() != before)
     messages = Counter(line.split(" ", 2)[-1] for line in gateway.log.splitlines() if " waits, because" not in line)
     assert max(messages.values()) <= 2, gateway.log
+
+
+def test_a_lock_on_postgres_is_not_waited_for_without_end(server):
+    lock = text("SELECT pg_advisory_xact_lock(1)")
+    with closing(Database(server("locked"))) as database, database.write() as holder:
+        holder.execute(lock)
+        with pytest.raises(Unavailable, match="lock timeout"), database.write() as waiter:
+            waiter.execute(lock)
 
 
 def test_a_slow_query_is_not_taken_for_a_hung_server(server, monkeypatch):

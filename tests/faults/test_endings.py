@@ -21,11 +21,8 @@ from support.gateway import wait_for
 from support.provider import USAGE, chunk, event, open_stream
 
 
-def test_a_kill_loses_no_pin_no_acknowledged_feedback_and_only_the_last_traces(make_gateway, database_url):
-    gateway = make_gateway(explore=0.5)
-    gateway.config["database"] = database_url
-    gateway.save()
-    gateway.start()
+def test_a_kill_loses_no_pin_no_acknowledged_feedback_and_only_the_last_traces(make_gateway):
+    gateway = make_gateway(explore=0.5).start()
     numbers, served, scored = itertools.count(), {}, []
 
     def use():
@@ -45,7 +42,7 @@ def test_a_kill_loses_no_pin_no_acknowledged_feedback_and_only_the_last_traces(m
             gateway.process.kill()
     assert [user.exception() for user in users] == [None] * 8
 
-    with closing(Database(database_url)) as database, database.read() as connection:
+    with closing(Database(f"sqlite:///{gateway.folder}/rolecast.db")) as database, database.read() as connection:
         store = PinStore(database)
         assert all(store.get("research", name).lineup.combo == combo for name, (combo, _) in served.items())
         assert set(scored) <= set(connection.scalars(select(sessions.c.session).filter_by(feedback_score=0.5)))
