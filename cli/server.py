@@ -1,6 +1,7 @@
 """One gateway process: its socket, its parts, and the order in which they start and stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -21,7 +22,6 @@ from ..controller.metrics import LoopMetrics, Vitals
 from ..router.access import is_loopback
 from ..router.gateway import Gateway
 from ..router.telemetry import observe
-from ..router.translation import load_litellm
 from ..store.database import Database
 from ..store.errors import Unavailable
 from ..store.plans import load_plans
@@ -88,9 +88,14 @@ class Server(uvicorn.Server):
         await self.gateway.start()
         protocols = {model.protocol for model in self.gateway.settings.models.values()}
         if "litellm" in protocols or len(protocols) > 1:  # Else it is loaded if a client speaks another protocol.
+            from ..router.translation import load_litellm
+
             await asyncio.to_thread(load_litellm)
         if self._crew:
             await self._join(self._crew)
+        gc.freeze()  # A full collection would otherwise walk every imported object, and stall all requests.
+        gc.set_threshold(10_000)
+        gc.enable()
         await super().startup([self._socket])
         self.on_ready()
         self.controller.start()

@@ -119,7 +119,7 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
             controller.reload()
         except InputError as error:
             raise Refusal(400, "invalid_config", f"{error}\nThe running config stays.") from None
-        return {"config": gateway.settings.fingerprint}
+        return {"config": controller.config_hash}
 
     return routes
 

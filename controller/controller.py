@@ -29,6 +29,7 @@ _WATCH_S = 0.5
 _RETRY_RELOAD_S = 3.0
 _RETRY_CHORE_S = 60.0
 _TRIALS_GRACE_S = 5.0
+_QUIET_S = 60.0
 _CATCH_UP_S = 2.0
 """A leader that hears of a newer config keeps the lead this long, as its own file is probably changing too."""
 
@@ -61,6 +62,7 @@ class Controller:
         self._reloading = threading.Lock()
         self._tried_marks = self._last_marks = file_marks(configuration.settings)
         self._retry_reload_at = 0.0
+        self._quiet_until: dict[tuple[str, str], float] = {}
         self._stopped = False
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._subscribe(configuration.settings)
@@ -211,7 +213,7 @@ class Controller:
         try:
             await judge_ended_sessions(self._gateway, name)
         except Unavailable as error:
-            log.warning("%s: the judge waits, because the database is unavailable: %s", name, error)
+            self._note_outage(name, "judge", error)
         except Exception:
             log.exception("%s: judging failed", name)
 
@@ -304,10 +306,15 @@ class Controller:
                 self._stepped_for[name] = version, configuration
             gateway.refresh_plans()
         except Unavailable as error:
-            log.warning("%s: the loop waits, because the database is unavailable: %s", name, error)
+            self._note_outage(name, "loop", error)
             return False
         self.last_steps[name] = gateway.clock()
         return True
+
+    def _note_outage(self, name: str, what: str, error: Unavailable) -> None:
+        if (now := self._gateway.clock()) >= self._quiet_until.get((name, what), 0):
+            self._quiet_until[name, what] = now + _QUIET_S
+            log.warning("%s: the %s waits, because the database is unavailable: %s", name, what, error)
 
     def _current(self, name: str) -> Configuration | None:
         ours = name in self._configuration.settings.agents and self._only in (None, name)

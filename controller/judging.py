@@ -80,7 +80,10 @@ def _next_cases(
     skip_empty(database, name, now, "the session has no calls", ended_by=now - _TRACE_DELAY_S, begun_by=begun_by)
     skip_quiet(database, name, now, "the judge did not get to it within a day", since=quiet_since - DAY_S)
     tried_before = started - agent.interval / 2
-    due = due_for_judge(database, name, quiet_since=quiet_since, tried_before=tried_before, limit=_AT_ONCE)
+    # Another replica may hold the last traces of a session that has only just ended.
+    due = due_for_judge(
+        database, name, quiet_since=quiet_since, ended_before=now - 0.5, tried_before=tried_before, limit=_AT_ONCE
+    )
     if not due:
         return []
     if not is_over_budget(database, settings, name, now):

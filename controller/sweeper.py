@@ -10,6 +10,7 @@ from ..store.errors import Unavailable
 from ..store.retention import PAUSE_S, sweep
 
 log = logging.getLogger("rolecast")
+_QUIET_S = 60.0
 
 
 class Sweeper:
@@ -19,6 +20,7 @@ class Sweeper:
         self._settings: Settings | None = None
         self._thread: threading.Thread | None = None
         self._stopped = threading.Event()
+        self._quiet_until = 0.0
 
     def attend(self, settings: Settings) -> None:
         """Takes one batch. A backlog is worked off on a thread, so that the loop does not wait for it."""
@@ -41,5 +43,7 @@ class Sweeper:
         try:
             return self._settings is not None and sweep(self._database, self._settings, self._clock())
         except Unavailable as error:
-            log.warning("Retention waits, because the database is unavailable: %s", error)
+            if (now := self._clock()) >= self._quiet_until:
+                self._quiet_until = now + _QUIET_S
+                log.warning("Retention waits, because the database is unavailable: %s", error)
             return False

@@ -59,7 +59,7 @@ def without_secrets(environment: Mapping[str, str], settings: Settings) -> dict[
     names |= {agent.client_keys_env for agent in settings.agents.values()}
     secrets = [key for name in names for key in keys_in(name) if len(key) >= SHORTEST_KEY]
     secrets += provider_keys(settings)
-    names |= provider_variables(settings)
+    names |= {*provider_variables(settings), "PROMETHEUS_MULTIPROC_DIR"}  # The second would mix its metrics with ours.
     if settings.database.startswith("postgresql"):
         secrets.append(settings.database.partition("://")[2])
     if webhook := settings.alerts.webhook:

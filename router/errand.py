@@ -147,6 +147,8 @@ class Errand:
         """A session that began under an earlier version may still be run by that version's code."""
         if self._held is None:
             return True
+        if any(key not in self._settings.models for key in self._lineup.combo.values()):  # Pinned by a newer config.
+            return False
         return self._purpose.kind == "live" and self._held.pin.arm == self._settings.arm(
             self._purpose.agent, self._lineup.combo
         )

@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from ..store.errors import Unavailable
 
 log = logging.getLogger("rolecast")
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 _PATIENCE_S = 2.0
 _PROBE_S = 0.5
 _BATCH = 200

@@ -99,7 +99,9 @@ class Pinner:
                 held.pin, held.stored = replace(pin, lineup=lineup, reason="fallback"), False
 
     async def stored(self, agent: str, session: str) -> Pin | None:
-        """Raises `Unavailable`."""
+        """Raises `Unavailable`. A pin that was made in memory during an outage is stored now."""
+        if (held := self._held.get((agent, session))) and not held.stored and not held.is_outdated:
+            return await self._claims.run(held.pin)
         return await asyncio.to_thread(self._store.get, agent, session)
 
     async def trial(self, routing: Routing, session: str | None, key: str) -> Pin:

@@ -22,6 +22,7 @@ from .response import Response, Stream, refused, relayed
 # Other headers stay here: they hold the client's keys and cookies, or choose whose account is billed.
 _FORWARDED = (
     "user-agent", "openai-beta", "anthropic-beta", "anthropic-version", "idempotency-key", "traceparent", "tracestate",
+    "x-openai-internal-codex-responses-lite",
 )  # fmt: skip
 BETA_QUERY = "?beta"
 """In place of a header's name, which it cannot be: the client's address ended in `?beta=true`."""

@@ -24,12 +24,13 @@ def report(database: Database, agent: str, session: str, now: float, *, score: f
 
 
 def due_for_judge(
-    database: Database, agent: str, *, quiet_since: float, tried_before: float, limit: int
+    database: Database, agent: str, *, quiet_since: float, ended_before: float, tried_before: float, limit: int
 ) -> list[tuple[str, int]]:
     """Sampled sessions that have ended, oldest first, each with its attempts so far."""
     query = (
         select(sessions.c.session, sessions.c.judge_attempts)
         .where(_is_due(agent), _is_ready(quiet_since))
+        .where(or_(sessions.c.ended_at.is_(None), sessions.c.ended_at <= ended_before))
         .where(or_(sessions.c.judge_at.is_(None), sessions.c.judge_at <= tried_before))
         .order_by(sessions.c.serial)
         .limit(limit)

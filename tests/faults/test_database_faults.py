@@ -79,7 +79,8 @@ def test_traffic_flows_through_a_fault_and_all_is_stored_once_after_it(make_gate
     assert (gateway.combo("known"), len(gateway.session("known")["calls"])) == (LARGE_LARGE, 7)
     assert gateway.session("known")["cost_usd"] == pytest.approx(7 * 0.006)
     assert "rolecast_traces_dropped_total 0.0" in gateway.http.get("/metrics").text
-    wait_for(lambda: gateway.combo("fresh") == SMALL_LARGE and gateway.feedback("fresh", 1).status_code == 200)
+    wait_for(lambda: gateway.feedback("fresh", 1).status_code == 200, 10)
+    assert gateway.combo("fresh") == SMALL_LARGE
 
     def last_step():
         lines = gateway.http.get("/metrics").text.splitlines()
@@ -87,7 +88,7 @@ def test_traffic_flows_through_a_fault_and_all_is_stored_once_after_it(make_gate
 
     before = last_step()
     wait_for(lambda: last_step() != before)
-    messages = Counter(line.split(" ", 2)[-1] for line in gateway.log.splitlines() if " waits, because" not in line)
+    messages = Counter(line.split(" ", 2)[-1] for line in gateway.log.splitlines())
     assert max(messages.values()) <= 2, gateway.log
 
 
