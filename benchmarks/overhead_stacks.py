@@ -20,12 +20,13 @@ from typing import Any
 import aiohttp
 import psutil
 
-KEY = "sk-benchmark-key"
+KEY, ADMIN_KEY = "sk-benchmark-key", "sk-benchmark-admin-key"
 HEADERS = {"authorization": f"Bearer {KEY}", "content-type": "application/json"}
 CALLS_A_SESSION = 5
 _SERVERS = str(Path(__file__).with_name("overhead_servers.py"))
 _ENVIRONMENT = os.environ | {
     "BENCHMARK_KEYS": KEY,
+    "BENCHMARK_ADMIN_KEYS": ADMIN_KEY,
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "LITELLM_MODE": "PRODUCTION",
 }
@@ -90,7 +91,8 @@ def litellm(folder: Path, provider: str, program: str) -> Any:
 
 def rolecast_config(provider: str) -> dict[str, Any]:
     return {
-        "auth": {"client_keys_env": "BENCHMARK_KEYS", "admin_keys_env": "BENCHMARK_KEYS"},
+        "auth": {"client_keys_env": "BENCHMARK_KEYS", "admin_keys_env": "BENCHMARK_ADMIN_KEYS"},
+        "limits": {"requests_per_second": 1_000_000},
         "providers": {"simulated": {"protocol": "openai", "base_url": f"{provider}/v1"}},
         "models": {f"m{n}": {"provider": "simulated", "price": {"input": 1 + n, "output": 4}} for n in range(10)},
         "agents": {"agent": {"roles": {"planner": ["m0", "m1", "m2"], "solver": ["m0", "m1", "m2"]}}},
@@ -154,5 +156,5 @@ def cpu_per_call(stack: Stack, body: bytes, clients: int, seconds: float) -> flo
 
 
 def fetch(url: str) -> Any:
-    with urllib.request.urlopen(urllib.request.Request(url, headers=HEADERS)) as reply:
+    with urllib.request.urlopen(urllib.request.Request(url, headers={"authorization": f"Bearer {ADMIN_KEY}"})) as reply:
         return json.load(reply)

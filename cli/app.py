@@ -7,7 +7,6 @@ from fastapi.exceptions import RequestValidationError
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp
 
 from ..controller.admin_api import admin_routes
 from ..controller.controller import Controller
@@ -19,7 +18,7 @@ from ..router.refusal import Refusal, database_down
 from ..store.errors import Unavailable
 
 
-def build_app(gateway: Gateway, controller: Controller, scrape: Callable[[], Awaitable[bytes]]) -> ASGIApp:
+def build_app(gateway: Gateway, controller: Controller, scrape: Callable[[], Awaitable[bytes]]) -> Proxy:
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.include_router(client_routes(gateway))
     api.include_router(admin_routes(gateway, controller))

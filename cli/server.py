@@ -62,9 +62,10 @@ class Server(uvicorn.Server):
         self._registry = CollectorRegistry() if crew else counters
         self._registry.register(crew or ProcessCollector(registry=None))
         self._registry.register(self._loop_metrics)
+        self._app = build_app(self.gateway, self.controller, self._scrape)
         super().__init__(
             uvicorn.Config(
-                build_app(self.gateway, self.controller, self._scrape),
+                self._app,
                 interface="asgi3",
                 lifespan="off",
                 ws="none",
@@ -103,6 +104,7 @@ class Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await self.controller.stop()
         await super().shutdown([self._socket])
+        self._app.close()
         await self.gateway.close()
         if self._crew:
             self._crew.close()

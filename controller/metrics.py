@@ -14,6 +14,7 @@ from ..router.gateway import Gateway
 from ..store.errors import Unavailable
 from ..store.scores import judge_backlog
 from ..store.searches import total_spend
+from ..store.spend import spent_since
 from .controller import Controller
 from .judging import is_over_budget
 from .ledger import read_state
@@ -110,5 +111,7 @@ class LoopMetrics(Collector):
                 yield gauge, (), abs(series.latest.mean)
         yield "budget_exhausted", ("eval",), now < state.capped_until
         yield "budget_exhausted", ("explore",), state.live.over_budget
+        if (cap := agent.daily_budget_usd) is not None:
+            yield "budget_exhausted", ("daily",), spent_since(gateway.database, name, "live", now) >= round(cap * NANO)
         yield "budget_exhausted", ("judge",), is_over_budget(gateway.database, settings, name, now)
         yield "judge_backlog", (), judge_backlog(gateway.database, name)

@@ -119,6 +119,7 @@ class Database:
             connection.isolation_level = None
             # Commits survive the death of the process. A power cut can lose the last few, but corrupts nothing.
             connection.execute("PRAGMA synchronous=NORMAL")
+            connection.execute("PRAGMA secure_delete=ON")  # Else moving a row leaves a copy that no erasure finds.
 
         return engine
 

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Connection, and_, bindparam, select, update
 
+from ..config.secrets import keyless
 from ..config.settings import Candidate, Combo, combo_key, digest
 from .database import Database
 from .tables import lineups, sessions
@@ -30,7 +31,8 @@ class Lineup:
 
     @cached_property
     def text(self) -> str:
-        return json.dumps(msgspec.to_builtins(self.candidates), sort_keys=True)
+        stored = {role: keyless(candidate) for role, candidate in self.candidates.items()}
+        return json.dumps(msgspec.to_builtins(stored), sort_keys=True)
 
     @cached_property
     def id(self) -> str:

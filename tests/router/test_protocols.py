@@ -259,7 +259,7 @@ def test_abandoned_and_refused_streams_leave_nothing_open(gateway, upstream):
         if body["max_tokens"] == 429:
             return web.json_response({}, status=429)
         await (await open_stream(request)).write(frame(message_events()[0]))
-        await asyncio.sleep(60)
+        return await asyncio.sleep(60)
 
     async def abandon(http, max_tokens):
         body = ASK | {"stream": True, "max_tokens": max_tokens}

@@ -32,6 +32,7 @@ def test_the_cap_holds_across_processes_and_restarts(make_gateway, provider, tmp
         first.client.with_options(max_retries=2).chat.completions.create(model="research/solver", messages=HELLO)
     assert refused.value.response.request.headers["x-stainless-retry-count"] == "0"
     assert first.event("budget_exhausted")["budget"] == "daily"
+    assert 'rolecast_budget_exhausted{agent="research",budget="daily"} 1.0' in first.http.get("/metrics").text
     assert [call["outcome"] for call in first.session("s")["calls"]] == ["ok", "ok"]
     assert [(combo["sessions"], combo["errors"]) for combo in first.status()["combos"]] == [(1, 0)]
 

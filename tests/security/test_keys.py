@@ -4,11 +4,16 @@ import asyncio
 import json
 import sys
 import threading
+import time
+from dataclasses import replace
 
 import httpx
 import pytest
 from aiohttp import web
 
+from rolecast.config.load import load
+from rolecast.store.pins import Lineup, Pin, PinStore
+from rolecast.store.schema import open_database
 from support.gateway import HELLO, wait_for, write_items
 from support.provider import say
 from support.vendors import Gemini
@@ -115,6 +120,21 @@ def test_a_key_that_a_provider_quotes_reaches_no_error_log_or_trace(gateway, ups
     view = json.dumps(gateway.session(f"quoted-{role}", "other"))
     assert "the file says [provider key]" in view
     assert key not in view + gateway.log
+
+
+def test_a_pin_stores_no_key_and_its_session_gets_todays(gateway, upstream, stored):
+    upstream.answer = Gemini()
+    ask(gateway.http, "other/inline", f"/s/pinned{CHAT}").raise_for_status()
+    gateway.session("pinned", "other")
+    assert not [key for key in PROVIDER_KEYS.values() if key.encode() in stored()]
+
+    settings, now = load(gateway.folder / "rolecast.yaml"), time.time()
+    earlier = replace(settings.models["inline"], params={"api_base": upstream.url, "api_key": "gemini-key-of-old"})
+    database = open_database(settings.database)
+    PinStore(database).claim(Pin("other", "older", Lineup({"inline": earlier}), "champion", "arm", 0, 1.0, now, now))
+    database.close()
+    ask(gateway.http, "other/inline", f"/s/older{CHAT}").raise_for_status()
+    assert upstream.received[-1].headers["x-goog-api-key"] == "gemini-key-in-params"
 
 
 AGENT = """
