@@ -19,8 +19,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import overhead_stacks as stacks
+import psutil
 import uvloop
 from overhead_servers import CHUNKS
 from overhead_stacks import Stack, body_of, cpu_per_call, fetch, load
@@ -100,6 +102,12 @@ def search(bench: Bench) -> Iterator[str]:
     yield f"added p99: idle {idle:.2f} ms, searching 100,000 combos {busy:.2f} ms ({busy / idle:.2f}x; {progress})"
 
 
+def stolen(before: Any) -> float:
+    """Latencies mean little unless this is near 0."""
+    after = psutil.cpu_times()
+    return (getattr(after, "steal", 0) - getattr(before, "steal", 0)) / (sum(after) - sum(before))
+
+
 def p99(values: list[float]) -> float:
     return quantiles(values, n=100)[98]
 
@@ -131,8 +139,10 @@ def main() -> None:
             cpu_per_call(stack, SMALL, 4, 1)
         bench = Bench(folder, provider, started, options.rounds, options.seconds)
         for case in options.cases:
+            before = psutil.cpu_times()
             for line in CASES[case](bench):
                 print(line, flush=True)
+            print(f"  ({stolen(before):.0%} of the CPU went to the host's other guests meanwhile)", flush=True)
 
 
 if __name__ == "__main__":

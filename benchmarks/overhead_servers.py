@@ -36,7 +36,8 @@ class Fields(msgspec.Struct):
     model: str = ""
     stream: bool = False
     user: str = ""
-    """`paced SECONDS`, for the gap between a stream's chunks."""
+    max_tokens: int = 0
+    """Taken as the milliseconds between a stream's chunks, since every proxy passes it on."""
 
 
 async def body_of(receive: Any) -> bytes:
@@ -70,7 +71,7 @@ class Upstream:
             for _ in range(CHUNKS):
                 # Each chunk says when it left, so that the client can tell whether it was held back.
                 await send({"type": "http.response.body", "body": chunk(f"@{time.time():.6f}@"), "more_body": True})
-                await asyncio.sleep(float(fields.user.split()[1]))
+                await asyncio.sleep(fields.max_tokens / 1000)
             end = chunk(None) + chunk(None, choices=[], usage=USAGE) + b"data: [DONE]\n\n"
             await send({"type": "http.response.body", "body": end})
         else:

@@ -108,7 +108,7 @@ def rolecast(folder: Path, config: dict[str, Any]) -> Any:
 def body_of(size: int, gap_s: float | None = None) -> bytes:
     """A conversation of 1 KB messages. With `gap_s`, it asks for a stream with that gap between its chunks."""
     messages = [{"role": ("user", "assistant")[n % 2], "content": "word " * 192} for n in range(size // 1000)]
-    stream = {} if gap_s is None else {"stream": True, "user": f"paced {gap_s}"}
+    stream = {} if gap_s is None else {"stream": True, "max_tokens": round(1000 * gap_s)}
     return json.dumps({"model": "agent/solver", "messages": messages} | stream).encode()
 
 
