@@ -17,7 +17,7 @@ from .wire import EventSplitter, data_of, object_in
 _TAIL_S = 2.0
 """How long to wait for a stream's last bytes once its answer is complete."""
 _ENDS = (b"\n\n", b"\r\n\r\n")
-_MOST_UNREAD = 128
+_MOST_UNREAD = 256
 
 
 class Relay:
@@ -27,7 +27,7 @@ class Relay:
         self._errand = errand
         self._send = send
         self._unread: list[bytes] = []
-        """Whole events that were sent on. Reading them in one go costs a fraction of reading each as it comes."""
+        """Whole events that were sent on. They are read, in one go, only for their text or for an estimate."""
 
     async def run(self, headers: Mapping[str, str], receive: Receive) -> None:
         loop, errand, is_over = asyncio.get_running_loop(), self._errand, False
@@ -51,7 +51,8 @@ class Relay:
         except TimeoutError:
             pass
         finally:
-            self._catch_up()
+            if not errand.tracer.is_finished:
+                self._catch_up()
             await errand.trace(CLIENT_GONE, "client_gone")
 
     async def _exchange(self, headers: Mapping[str, str]) -> None:
@@ -112,8 +113,9 @@ class Relay:
 
     async def _end(self, was_aborted: bool) -> bytes:
         """Traces the stream. Gives the event that keeps a cut one from looking complete."""
-        self._catch_up()
         tracer, reply = self._errand.tracer, self._errand.tracer.reply
+        if tracer.purpose.keep_content or not tracer.has_usage:
+            self._catch_up()
         if reply.closed or (reply.failed and not reply.complaint) or (reply.is_whole and not was_aborted):
             await self._errand.trace(*((502, "provider_error") if reply.failed else (200, "ok")))
             return b""
@@ -128,8 +130,9 @@ class Relay:
         self._unread.clear()
 
     def _take(self, events: list[bytes]) -> bytes:
-        self._catch_up()
         tracer, passed = self._errand.tracer, []
+        if tracer.purpose.keep_content or len(self._unread) >= _MOST_UNREAD:
+            self._catch_up()
         reply = tracer.reply
         for event in events:
             data = data_of(event)

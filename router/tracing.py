@@ -90,6 +90,11 @@ class Tracer:
         self._clock = clock
         self._started = clock()
 
+    @property
+    def has_usage(self) -> bool:
+        """Whether the call can be billed with no estimate."""
+        return billed_usage(self._metered, self.candidate.name, lambda: Usage())[1]
+
     def saw_event(self) -> None:
         self.first_token_s = max(0.0, self._clock() - self._started)
 

@@ -29,6 +29,7 @@ BETA_QUERY = "?beta"
 _ANTHROPIC_VERSION, _FIRST_WITH_BEARER = "2023-06-01", "2026-10-21"
 _STALE_CONNECTION_S = 0.5
 _STALE_RETRIES = 2
+_LOOKS = 8
 
 BROKEN = (aiohttp.ClientError, OSError, TimeoutError)
 """What reading a reply's chunks may raise."""
@@ -117,11 +118,8 @@ class Upstream:
             unsent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
             return refused(protocol, unreachable(candidate, error), "unreachable", final=not unsent)
 
-        async def close() -> None:
-            reply.release()  # Closes the connection, unless the reply was read to its end.
-
         if request.stream and reply.status == 200 and reply.content_type != "application/json":
-            return Response(200, relayed(reply.raw_headers), stream=Stream(reply.content.iter_any(), close))
+            return Response(200, relayed(reply.raw_headers), stream=_stream_of(reply, candidate.timeout))
         try:
             if 300 <= reply.status < 400:
                 message = f"The provider of model '{candidate.key}' answered with a redirect. Correct its base_url."
@@ -155,6 +153,28 @@ class Upstream:
                 retries -= 1
                 if retries < 0 or not _reused.get() or time.monotonic() - started > _STALE_CONNECTION_S:
                     raise
+
+
+def _stream_of(reply: aiohttp.ClientResponse, timeout: float) -> Stream:
+    """Looks for silence a few times in each `timeout`. aiohttp would set a new timer at every chunk."""
+    loop, content = asyncio.get_running_loop(), reply.content
+
+    def look(size: int, silent_looks: int) -> None:
+        nonlocal timer
+        silent_looks = silent_looks + 1 if content.total_bytes == size else 0
+        if silent_looks < _LOOKS:
+            timer = loop.call_later(timeout / _LOOKS, look, content.total_bytes, silent_looks)
+        elif not content.is_eof():
+            content.set_exception(TimeoutError())
+
+    async def close() -> None:
+        timer.cancel()
+        reply.release()  # Closes the connection, unless the reply was read to its end.
+
+    timer = loop.call_later(timeout / _LOOKS, look, content.total_bytes, 0)
+    if reply.connection and reply.connection.protocol:
+        reply.connection.protocol.read_timeout = None
+    return Stream(content.iter_any(), close)
 
 
 def _headers(candidate: Candidate, client: Mapping[str, str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from rolecast.router.resilience import Breakers
 from support.gateway import LARGE_LARGE, wait_for
-from support.provider import event, open_stream, say
+from support.provider import chunk, event, open_stream, say
 
 
 def failing(status, models=("large",), times=10**6, **headers):
@@ -139,3 +139,17 @@ def test_an_unknown_fallback_is_named(guarded):
     guarded.config["models"]["large"]["fallback"] = "smal"
     guarded.save()
     assert "'smal' is not in `models`" in guarded.run("check").stderr
+
+
+def test_a_stream_may_outlast_the_timeout_but_not_be_silent_for_that_long(guarded, provider):
+    async def answer(request, body):
+        stream = await open_stream(request)
+        for _ in range(8):
+            await stream.write(event(chunk({"content": "a"})))
+            await asyncio.sleep(0.2)
+        await asyncio.sleep(60)
+
+    provider.answer = answer
+    reply = guarded.start().call("silent", stream=True)
+    assert (reply.text.count('"content": "a"'), "broke off" in reply.text) == (8, True)
+    wait_for(lambda: provider.in_flight == 0, 5)
