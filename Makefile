@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/rolecast demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """The `rolecast` command. Commands import what they need when they run, which keeps `--help` fast."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -40,6 +41,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # At the default, a third of the time for imports goes to looking for garbage.
     try:
         app(prog_name="rolecast")
     except (InputError, Refusal) as error:

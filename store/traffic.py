@@ -2,10 +2,25 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Double, Select, and_, bindparam, case, cast, func, literal, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Double,
+    Integer,
+    Select,
+    and_,
+    bindparam,
+    case,
+    cast,
+    func,
+    literal,
+    select,
+    tuple_,
+    update,
+)
 
 from ..config.prices import COUNTS, NANO, Usage
 from .calls import usage_in
@@ -162,28 +177,10 @@ class StoredTraffic:
                 connection.execute(change, batch[start : start + size])
 
     def _tallies(self, reason: str, reading: Reading) -> list[Tally]:
-        end = func.coalesce(_c.ended_at, _c.last_seen_at + reading.idle_s)
-        due = end + reading.wait_s <= reading.now
-        if reading.source == "judge":
-            due &= _c.judge_state.is_distinct_from("due")
-        era = sum((case((_c.created_at >= cut, 1), else_=0) for cut in reading.cuts), literal(0))
-        w = self._window(
-            reason, reading.since, WINDOWS[reason], _c.arm, _c.combo, era.label("era"), due.label("due"),
-            end.label("ends_at"), _c.calls, _c.failed, _COST.label("cost"), _c.latency_s,
-            (_c.feedback_score if reading.source == "feedback" else _c.judge_score).label("score"), _c.reason,
-        ).subquery().c  # fmt: skip
-
-        def sums(value: ColumnElement[Any]) -> list[ColumnElement[Any]]:
-            return [func.coalesce(func.sum(value), 0.0), func.coalesce(func.sum(value * value), 0.0)]
-
-        groups = (w.arm, w.combo, w.era, w.due)
-        query = (
-            select(*groups, func.count(), *sums(w.cost), *sums(w.latency_s), func.count(w.score), *sums(w.score))
-            .add_columns(func.count(case((and_(w.failed, w.score.is_(None)), 1))))
-            .where(w.calls > 0, w.reason != "fallback", w.score.is_not(None) | (w.ends_at <= reading.now))
-            .group_by(*groups)
-        )
-        return [*map(Tally._make, self._rows(query))]
+        values = {"agent": self._agent, "reason": reason, "limit": WINDOWS[reason]} | asdict(reading)
+        values |= {f"cut{number}": cut for number, cut in enumerate(reading.cuts)}
+        with self._database.read() as connection:
+            return [*map(Tally._make, connection.execute(_tally_query(reading.source, len(reading.cuts)), values))]
 
     def _of(self, reason: str, *columns: Any) -> _Query:
         return select(*columns).where(_c.agent == self._agent, _c.assigned_reason == reason, _c.counted)
@@ -194,3 +191,37 @@ class StoredTraffic:
     def _rows(self, query: _Query) -> Sequence[Any]:
         with self._database.read() as connection:
             return connection.execute(query).all()
+
+
+@lru_cache
+def _tally_query(source: Source, cuts: int) -> _Query:
+    """Building it takes longer than running it on a few thousand sessions."""
+
+    def given(name: str) -> ColumnElement[Any]:
+        return bindparam(name, type_=Double)
+
+    def sums(value: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+        return [func.coalesce(func.sum(value), 0.0), func.coalesce(func.sum(value * value), 0.0)]
+
+    end = func.coalesce(_c.ended_at, _c.last_seen_at + given("idle_s"))
+    due = end + given("wait_s") <= given("now")
+    if source == "judge":
+        due &= _c.judge_state.is_distinct_from("due")
+    era = sum((case((_c.created_at >= given(f"cut{number}"), 1), else_=0) for number in range(cuts)), literal(0))
+    score = _c.feedback_score if source == "feedback" else _c.judge_score
+    w = (
+        select(_c.arm, _c.combo, _c.reason, _c.calls, _c.failed, _c.latency_s, _COST.label("cost"))
+        .add_columns(era.label("era"), due.label("due"), end.label("ends_at"), score.label("score"))
+        .where(_c.agent == bindparam("agent"), _c.assigned_reason == bindparam("reason"), _c.counted)
+        .where(_c.created_at >= given("since"))
+        .order_by(_c.created_at.desc())
+        .limit(bindparam("limit", type_=Integer))
+        .subquery()
+    ).c
+    groups = (w.arm, w.combo, w.era, w.due)
+    return (
+        select(*groups, func.count(), *sums(w.cost), *sums(w.latency_s), func.count(w.score), *sums(w.score))
+        .add_columns(func.count(case((and_(w.failed, w.score.is_(None)), 1))))
+        .where(w.calls > 0, w.reason != "fallback", w.score.is_not(None) | (w.ends_at <= given("now")))
+        .group_by(*groups)
+    )

@@ -11,6 +11,8 @@ from ...config.settings import Combo, Settings
 
 FINISH_UP = b"."
 _FINISH_UP_S = 60
+_START = f"import gc; gc.disable(); from {__package__}.worker import main; gc.freeze(); gc.enable(); main()"
+"""Imports make little garbage, and looking for it would take a third of their time."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class SearchProcess:
         self._stop_by: float | None = None
         # A session of its own keeps the terminal's Ctrl-C away: the gateway decides when the search stops.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker"],
+            [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=sys.__stderr__,
             start_new_session=True,

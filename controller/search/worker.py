@@ -106,7 +106,3 @@ def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
     while len(data) < size:
         data += read(size - len(data)) or sys.exit()
     return data
-
-
-if __name__ == "__main__":
-    main()

@@ -113,7 +113,7 @@ def test_no_session_stays_due_for_ever(court, provider):
 def test_five_thousand_calls_are_judged_by_their_ends_in_little_memory(court, provider):
     court.add("s", [("THE TASK", "a"), *((f"{n} " + "x" * 4000, "b") for n in range(4998)), ("c", "THE ANSWER")])
     tracemalloc.start()
-    court.step()
+    court.step(after=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
 

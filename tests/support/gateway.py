@@ -21,7 +21,7 @@ def wait_for(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
