@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -97,6 +98,7 @@ class Server(uvicorn.Server):
         gc.freeze()  # A full collection would otherwise walk every imported object, and stall all requests.
         gc.set_threshold(10_000)
         gc.enable()
+        sys.setswitchinterval(0.0005)  # How long a request may wait for a thread that writes traces or takes a step.
         await super().startup([self._socket])
         self.on_ready()
         self.controller.start()

@@ -7,12 +7,12 @@ from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import RowMapping, Select, select, update
+from sqlalchemy import RowMapping, Select, select
 
 from ..config.prices import COUNTS, Part, Usage
 from .database import Database, clean
 from .spend import Spent, add_spend
-from .tables import calls, searches
+from .tables import calls
 
 Kind = Literal["live", "eval", "judge"]
 Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget"]
@@ -71,6 +71,9 @@ _ADD_TO_SESSION = """
 """
 
 
+_ADD_TO_SEARCH = "UPDATE searches SET spent_nano = spent_nano + ? WHERE id = ?"
+
+
 def save_calls(database: Database, batch: Sequence[Call]) -> None:
     """Stores calls and adds them to the totals of sessions, searches and days. Storing one again changes nothing."""
     by_id = {call.request_id: call for call in batch}
@@ -88,10 +91,7 @@ def save_calls(database: Database, batch: Sequence[Call]) -> None:
         for call in fresh:
             if call.search_id is not None:
                 spent[call.search_id] += call.cost_nano
-        for search_id, nano in sorted(spent.items()):
-            connection.execute(
-                update(searches).where(searches.c.id == search_id).values(spent_nano=searches.c.spent_nano + nano)
-            )
+        database.execute_each(connection, _ADD_TO_SEARCH, [(nano, id) for id, nano in sorted(spent.items())])
         add_spend(database, connection, map(_bill, fresh))
 
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -21,6 +22,7 @@ from .errors import Unavailable
 from .stall import Stall
 
 _BUSY_SECONDS = 3
+_QUICK_TRIES, _QUICK_WAIT_S = 100, 0.0002
 _ROWS_A_STATEMENT = 25
 """Few enough that SQLite's driver keeps a prepared statement for each size."""
 
@@ -106,7 +108,7 @@ class Database:
         try:
             with self.engine.begin() as connection:
                 # A transaction that reads first cannot wait for the write lock later.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                _begin_immediate(connection)
                 yield connection
         finally:
             self._one_writer.release()
@@ -130,6 +132,30 @@ class Database:
             return postgres_engine(self.url, self._closed)
         except ImportError:
             raise InputError("PostgreSQL needs a driver. Install it with: pip install 'psycopg[binary]'") from None
+
+
+def upsert_sql(table: Table, key: Sequence[str], columns: Sequence[str], change: str = "{0} = excluded.{0}") -> str:
+    """For `execute_each`. SQLAlchemy compiles an upsert anew each time, while holding the write lock."""
+    changes = ", ".join(change.format(f'"{column}"') for column in columns if column not in key)
+    head = f"INSERT INTO {table.name} ({_quoted(tuple(columns))}) VALUES ({', '.join('?' * len(columns))})"
+    return f"{head} ON CONFLICT ({_quoted(tuple(key))}) DO UPDATE SET {changes}"
+
+
+def _begin_immediate(connection: Connection) -> None:
+    """Another process's write mostly ends within a millisecond or two. SQLite's own wait would oversleep that."""
+    driver = connection.connection.driver_connection
+    assert driver
+    driver.execute("PRAGMA busy_timeout=0")
+    try:
+        for _ in range(_QUICK_TRIES):
+            try:
+                driver.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.Error:
+                time.sleep(_QUICK_WAIT_S)
+    finally:
+        driver.execute(f"PRAGMA busy_timeout={1000 * _BUSY_SECONDS}")
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
 
 
 @cache

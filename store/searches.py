@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from .database import Database
 from .pins import is_session
 from .tables import searches, sessions
+
+# Built once, as they run for every call of a trial, beside live traffic.
+_LEDGER = select(searches.c.budget_nano, searches.c.spent_nano).where(searches.c.id == bindparam("id"))
+_COUNT_A_CALL = (
+    update(sessions)
+    .where(is_session(bindparam("for_agent"), bindparam("for_session")), sessions.c.ended_at.is_(None))
+    .values(calls_begun=sessions.c.calls_begun + 1)
+    .returning(sessions.c.search_id)
+)
 
 
 @dataclass(frozen=True)
@@ -38,28 +47,17 @@ def find_search(database: Database, agent: str, number: int) -> SearchRecord | N
     return SearchRecord(**row) if row else None
 
 
-def _ledger(connection: Connection, search_id: int) -> tuple[int, int]:
-    query = select(searches.c.budget_nano, searches.c.spent_nano).where(searches.c.id == search_id)
-    budget, spent = connection.execute(query).one()
-    return budget, spent
-
-
 def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
     with database.read() as connection:
-        return _ledger(connection, search_id)
+        budget, spent = connection.execute(_LEDGER, {"id": search_id}).one()
+    return budget, spent
 
 
 def begin_trial_call(database: Database, agent: str, session: str) -> tuple[int, int] | None:
     """Counts a call of an open trial, and gives its search's budget and spend. None once the trial has ended."""
-    count = (
-        update(sessions)
-        .where(is_session(agent, session), sessions.c.ended_at.is_(None))
-        .values(calls_begun=sessions.c.calls_begun + 1)
-        .returning(sessions.c.search_id)
-    )
     with database.write() as connection:
-        search_id = connection.scalar(count)
-        return None if search_id is None else _ledger(connection, search_id)
+        search_id = connection.scalar(_COUNT_A_CALL, {"for_agent": agent, "for_session": session})
+    return None if search_id is None else budget_and_spend(database, search_id)
 
 
 def open_calls(database: Database, agent: str, session: str) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from .database import Database
+from .database import Database, upsert_sql
 from .tables import spend
 
 DAY_S = 86400
@@ -27,17 +27,15 @@ class Spent(NamedTuple):
         return cls(*map(sum, zip(*each, strict=True)))
 
 
+_ADD = upsert_sql(spend, _KEY, (*_KEY, *Spent._fields), "{0} = spend.{0} + excluded.{0}")
+
+
 def add_spend(database: Database, connection: Connection, bills: Iterable[tuple[str, float, str, str, Spent]]) -> None:
     """Each bill is one call's agent, time, kind, model and sums. Rows are locked in the order of their keys."""
     groups: defaultdict[tuple[str, int, str, str], list[Spent]] = defaultdict(list)
     for agent, at, kind, model, spent in bills:
         groups[agent, int(at // DAY_S), kind, model].append(spent)
-    insert = database.upsert(spend)
-    sums = {name: spend.c[name] + insert.excluded[name] for name in Spent._fields}
-    add = insert.on_conflict_do_update(index_elements=_KEY, set_=sums)
-    rows = [dict(zip(_KEY, key, strict=True)) | Spent.total(groups[key])._asdict() for key in sorted(groups)]
-    if rows:
-        connection.execute(add, rows)
+    database.execute_each(connection, _ADD, [(*key, *Spent.total(groups[key])) for key in sorted(groups)])
 
 
 def spent_in_all(database: Database, agent: str, kind: str) -> Spent:

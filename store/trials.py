@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 
 from ..config.prices import Usage
 from ..config.settings import Combo, combo_key
-from .database import Database, clean
+from .database import Database, clean, upsert_sql
 from .tables import trials
 
 Status = Literal["answered", "failed", "unmeasured", "imported"]
@@ -53,17 +53,14 @@ class TrialRecord:
 
 
 _COLUMNS = tuple(field.name for field in fields(TrialRecord))
+_REPLACE = upsert_sql(trials, ("agent", "arm", "item_hash", "repeat"), _COLUMNS)
 
 
 def save_trials(database: Database, batch: Sequence[TrialRecord]) -> None:
     """Each replaces an earlier record of the same cell and repeat."""
-    insert = database.upsert(trials)
-    replacing = insert.on_conflict_do_update(
-        index_elements=["agent", "arm", "item_hash", "repeat"], set_={name: insert.excluded[name] for name in _COLUMNS}
-    )
-    if batch:
+    if rows := [tuple(_row(trial).values()) for trial in batch]:
         with database.write() as connection:
-            connection.execute(replacing, [_row(trial) for trial in batch])
+            database.execute_each(connection, _REPLACE, rows)
 
 
 def _row(trial: TrialRecord) -> dict[str, Any]:

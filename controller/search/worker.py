@@ -88,7 +88,7 @@ def _listen(finish_up: Callable[[], object], abort: Callable[[], object]) -> Non
 
 def main() -> None:
     with suppress(OSError):
-        os.nice(5)  # Live traffic comes first.
+        os.nice(10)  # Live traffic comes first.
     with open(0, "rb", buffering=0, closefd=False) as pipe:
         order: Order = pickle.loads(_exactly(pipe.read, int.from_bytes(_exactly(pipe.read, 8))))
     database = Database(order.settings.database)
