@@ -1,6 +1,7 @@
 """`rolecast serve`."""
 
 import gc
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -21,6 +22,7 @@ def serve(
     from .server import Server
     from .workers import Workers
 
+    _allow_many_connections()
     configuration = prepare(config)
     set_up_logging(configuration.settings)
     if workers == 1:
@@ -28,3 +30,16 @@ def serve(
     else:
         gc.enable()
         Workers(configuration, host, port, workers).run()
+
+
+def _allow_many_connections() -> None:
+    """Each open call holds two descriptors, and the usual soft limit is 1,024."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (65_536, 10_240):  # macOS may refuse the first.
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            if 0 <= soft < limit:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return

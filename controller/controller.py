@@ -5,6 +5,7 @@ import logging
 import math
 import threading
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -59,6 +60,8 @@ class Controller:
         self._stepped_for: dict[str, tuple[int, Configuration]] = {}
         """By agent: the plan version and the config that its last step accounted for."""
         self._judging: dict[str, asyncio.Task[None]] = {}
+        # Agents tick together, and would otherwise take all the threads that feedback needs.
+        self._stepping = ThreadPoolExecutor(2, thread_name_prefix="rolecast-steps")
         self._reloading = threading.Lock()
         self._tried_marks = self._last_marks = file_marks(configuration.settings)
         self._retry_reload_at = 0.0
@@ -205,7 +208,7 @@ class Controller:
 
     async def _tick(self, name: str) -> None:
         with suppress(asyncio.CancelledError):  # The process is ending.
-            leads = await asyncio.to_thread(self._step, name)
+            leads = await asyncio.get_running_loop().run_in_executor(self._stepping, self._step, name)
             if leads and not self._stopped and (name not in self._judging or self._judging[name].done()):
                 self._judging[name] = asyncio.create_task(self._judge(name))
 

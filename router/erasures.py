@@ -20,9 +20,9 @@ class Erasures:
         self._unfinished: set[tuple[str, str]] = set()
         self._since = gateway.clock()
 
-    def strip(self, call: Call) -> None:
+    def strip(self, call: Call, asked_at: float) -> None:
         """A call that was under way when its session was erased keeps its cost, and loses its session and text."""
-        if self._erased_at and call.started_at <= self._erased_at.get((call.agent, call.session or ""), 0):
+        if self._erased_at and asked_at <= self._erased_at.get((call.agent, call.session or ""), 0):
             call.session = call.content = None
 
     async def follow(self) -> None:

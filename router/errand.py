@@ -39,6 +39,7 @@ class Errand:
         self._settings = routing.settings
         self._request = request
         self._held = held
+        self._asked_at = gateway.clock()
         self._keys = keys
         self._erasures = erasures
         self._traceparent: str | None = None
@@ -80,7 +81,7 @@ class Errand:
             if outcome == "ok" and (tools := tools_fingerprint(self._request)) and self._is_of_this_version():
                 call.tools, call.version = tools, self._settings.agents[call.agent].version
             if self._erasures:
-                self._erasures.strip(call)
+                self._erasures.strip(call, self._asked_at)
             await self._gateway.record(call)
 
     async def send(self, headers: Mapping[str, str]) -> Response:

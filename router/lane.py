@@ -14,7 +14,6 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 _PATIENCE_S = 2.0
 _PROBE_S = 0.5
-_BATCH = 200
 
 
 class Lane(Generic[Job, Result]):
@@ -24,11 +23,12 @@ class Lane(Generic[Job, Result]):
     """
 
     def __init__(
-        self, name: str, work: Callable[[Sequence[Job]], Sequence[Result]], probe: Callable[[], object]
+        self, name: str, work: Callable[[Sequence[Job]], Sequence[Result]], probe: Callable[[], object], batch: int = 10
     ) -> None:
         """In an outage, `probe` is tried in the background, so that no request waits to learn that it goes on."""
         self._name = name
         self._work = work
+        self._batch = batch
         self._probe = probe
         # Threads to spare, for batches that were given up on and have yet to return.
         self._threads = ThreadPoolExecutor(4, thread_name_prefix=f"rolecast-{name}")
@@ -55,8 +55,8 @@ class Lane(Generic[Job, Result]):
 
     async def _work_off(self) -> None:
         try:
-            while batch := self._queue[:_BATCH]:
-                del self._queue[:_BATCH]
+            while batch := self._queue[: self._batch]:
+                del self._queue[: self._batch]
                 await self._do(batch)
                 while self._is_down:
                     await asyncio.sleep(_PROBE_S)

@@ -3,8 +3,10 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -19,6 +21,7 @@ from .metrics import RouterMetrics
 from .routing import Routing
 
 _REMEMBERED = 100_000
+_STORE_LATER_S = 0.5
 _OVERLAP_S = 5.0
 """For a move that is slow to commit, and for clocks that differ."""
 
@@ -44,13 +47,17 @@ class Pinner:
         self._random = random
         self._held: OrderedDict[tuple[str, str], Held] = OrderedDict()
         self._settling: dict[tuple[str, str], asyncio.Task[Held]] = {}
+        self._storing: asyncio.Task[None] | None = None
+        self._unstored: dict[tuple[str, str], Held] = {}
         can_write, can_read = partial(self._store.claim_all, []), partial(self._store.get, "", "")
-        self._claims = Lane("new pins", self._store.claim_all, can_write)
+        self._claims = Lane("new pins", self._store.claim_all, can_write, batch=200)
         # Apart, so that stored pins can be read while writers wait for a lock.
         self._reads: Lane[Callable[[], Any], Any] = Lane("reads of pins", _one_by_one, can_read)
         self._moves: Lane[Callable[[], Pin], Pin] = Lane("moves of pins", _one_by_one, can_write)
 
     def close(self) -> None:
+        if self._storing:
+            self._storing.cancel()
         for lane in (self._claims, self._reads, self._moves):
             lane.close()
 
@@ -127,8 +134,24 @@ class Pinner:
             self._held[key] = held
             self._held.move_to_end(key)
             if len(self._held) > _REMEMBERED:
-                self._held.popitem(last=False)
+                self._unstored.pop(self._held.popitem(last=False)[0], None)
+        if not held.stored:
+            self._unstored[key] = held
+            if self._storing is None or self._storing.done():
+                self._storing = asyncio.create_task(self._store_later())
         return held
+
+    async def _store_later(self) -> None:
+        """After an outage, other processes may get the next call or the feedback of a session that began in it."""
+        while self._unstored:
+            await asyncio.sleep(_STORE_LATER_S)
+            with suppress(Unavailable):
+                while some := dict(islice(self._unstored.items(), 200)):
+                    await asyncio.gather(
+                        *(self._claims.run(held.pin) for held in some.values() if not held.is_outdated)
+                    )
+                    for key in some:
+                        self._unstored.pop(key, None)
 
     async def _ask_store(self, routing: Routing, offer: Pin, known: Held | None, role: str, now: float) -> Pin:
         store, version = self._store, routing.version(offer.agent)

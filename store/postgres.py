@@ -103,6 +103,7 @@ class _Sentry:
             self._is_hung = False
             self._closed.wait(_SILENCE_S)  # One slow query is not to open connections in a stream.
         finally:
+            self._is_hung = False
             self._probing.release()
 
     def _answers(self) -> bool:
@@ -110,6 +111,6 @@ class _Sentry:
             with closing(self._open()) as connection:
                 connection.gives_up = lambda waited_s: waited_s > _PROBE_S
                 connection.execute("SELECT 1")
-        except psycopg.Error as error:  # A refusal is an answer: it keeps nobody waiting.
+        except (psycopg.Error, OSError) as error:  # A refusal is an answer: it keeps nobody waiting.
             return not isinstance(error, psycopg.errors.ConnectionTimeout)
         return True

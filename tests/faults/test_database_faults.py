@@ -79,6 +79,7 @@ def test_traffic_flows_through_a_fault_and_all_is_stored_once_after_it(make_gate
     assert (gateway.combo("known"), len(gateway.session("known")["calls"])) == (LARGE_LARGE, 7)
     assert gateway.session("known")["cost_usd"] == pytest.approx(7 * 0.006)
     assert "rolecast_traces_dropped_total 0.0" in gateway.http.get("/metrics").text
+    wait_for(lambda: gateway.http.get("/api/agents/research/sessions/fresh").status_code == 200, 10)
     wait_for(lambda: gateway.feedback("fresh", 1).status_code == 200, 10)
     assert gateway.combo("fresh") == SMALL_LARGE
 

@@ -144,7 +144,7 @@ def test_traffic_flows_while_the_database_is_locked(make_gateway):
 
 def test_a_long_queue_that_moves_is_no_outage():
     async def burst():
-        lane = Lane("tests", lambda jobs: time.sleep(0.5) or jobs, None)
+        lane = Lane("tests", lambda jobs: time.sleep(0.5) or jobs, None, 200)
         try:
             return await asyncio.gather(*(lane.run(number) for number in range(1000)))
         finally:
