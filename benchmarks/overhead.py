@@ -37,6 +37,7 @@ class Bench:
     stacks: dict[str, Stack]
     rounds: int
     seconds: float
+    has_postgres: bool
 
     def compare(self, title: str, unit: str, measure: Callable[[Stack], float], rounds: int | None = None) -> str:
         taken = [[measure(stack) for stack in self.stacks.values()] for _ in range(rounds or self.rounds)]
@@ -61,6 +62,17 @@ def cpu(bench: Bench) -> Iterator[str]:
             "ms",
             lambda stack, body=body: 1000 * cpu_per_call(stack, body, 16, bench.seconds),
         )
+
+
+def postgres(bench: Bench) -> Iterator[str]:
+    def cpu_s() -> float:
+        return sum(sum(each.cpu_times()[:4]) for each in psutil.process_iter() if each.name() == "postgres")
+
+    if bench.has_postgres:
+        before = cpu_s()
+        calls = len(asyncio.run(load(bench.stacks["rolecast"].url, SMALL, 16, 2 * bench.seconds)).latencies)
+        time.sleep(0.5)
+        yield f"CPU per call in this machine's PostgreSQL: {1000 * (cpu_s() - before) / calls:.3f} ms"
 
 
 def latency(bench: Bench) -> Iterator[str]:
@@ -112,7 +124,7 @@ def p99(values: list[float]) -> float:
     return quantiles(values, n=100)[98]
 
 
-CASES = {case.__name__: case for case in (rest, cpu, latency, streams, search)}
+CASES = {case.__name__: case for case in (rest, cpu, postgres, latency, streams, search)}
 
 
 def main() -> None:
@@ -137,7 +149,7 @@ def main() -> None:
             started["LiteLLM"] = running.enter_context(stacks.litellm(folder, provider.url, options.litellm))
         for stack in started.values():
             cpu_per_call(stack, SMALL, 4, 1)
-        bench = Bench(folder, provider, started, options.rounds, options.seconds)
+        bench = Bench(folder, provider, started, options.rounds, options.seconds, bool(options.database))
         for case in options.cases:
             before = psutil.cpu_times()
             for line in CASES[case](bench):

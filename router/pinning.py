@@ -147,9 +147,8 @@ class Pinner:
             await asyncio.sleep(_STORE_LATER_S)
             with suppress(Unavailable):
                 while some := dict(islice(self._unstored.items(), 200)):
-                    await asyncio.gather(
-                        *(self._claims.run(held.pin) for held in some.values() if not held.is_outdated)
-                    )
+                    pins = [held.pin for held in some.values() if not held.is_outdated]
+                    await asyncio.gather(*map(self._claims.run, pins))
                     for key in some:
                         self._unstored.pop(key, None)
 

@@ -89,6 +89,8 @@ def _listen(finish_up: Callable[[], object], abort: Callable[[], object]) -> Non
 def main() -> None:
     with suppress(OSError):
         os.nice(10)  # Live traffic comes first.
+    # A thread that holds SQLite's write lock must not wait long for the arithmetic's, as new sessions wait for it.
+    sys.setswitchinterval(0.0001)
     with open(0, "rb", buffering=0, closefd=False) as pipe:
         order: Order = pickle.loads(_exactly(pipe.read, int.from_bytes(_exactly(pipe.read, 8))))
     database = Database(order.settings.database)
