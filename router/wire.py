@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -17,13 +18,13 @@ def _no_constant(name: str) -> Any:
     raise ValueError(f"{name} is not JSON")
 
 
-def loads(data: bytes | msgspec.Raw) -> Any:
+def loads(data: bytes | msgspec.Raw, constant: Callable[[str], Any] = _no_constant) -> Any:
     """Raises ValueError. Takes the half emoji (a lone surrogate) that cut text holds and msgspec refuses."""
     try:
         try:
             return msgspec.json.decode(data)
         except msgspec.DecodeError:
-            return json.loads(bytes(data), parse_constant=_no_constant)
+            return json.loads(bytes(data), parse_constant=constant)
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 
@@ -47,9 +48,9 @@ def split_object(data: bytes) -> Fields:
 
 
 def object_in(data: bytes) -> dict[str, Any]:
-    """A provider's JSON object; empty if the bytes are anything else."""
+    """A provider's JSON object; empty if the bytes are anything else. Some write -Infinity in their logprobs."""
     try:
-        value = loads(data)
+        value = loads(data, float)
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}

@@ -208,3 +208,12 @@ def test_metrics_count_calls_and_do_not_grow_with_traffic(gateway):
     assert float(second[name]) - float(first[name]) == 20
     assert second['rolecast_champion{agent="research",model="large",role="solver"}'] == "1.0"
     assert [gateway.http.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 200]
+
+
+def test_a_reply_with_infinite_logprobs_passes_and_is_billed(gateway, upstream):
+    async def answer(request, body):
+        return web.json_response(completion("m", logprob=float("-inf")))
+
+    upstream.answer = answer
+    assert "-Infinity" in gateway.call("infinite").raise_for_status().text
+    assert gateway.session("infinite")["cost_usd"] == 0.006
