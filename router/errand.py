@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from urllib.parse import quote
 
-from ..config.secrets import hide, with_keys
+from ..config.secrets import SHORTEST_KEY, hide, with_keys
 from ..config.settings import Candidate, digest
 from ..store.calls import Outcome
 from ..store.pins import Lineup
@@ -43,7 +43,6 @@ class Errand:
         self._keys = keys
         self._erasures = erasures
         self._traceparent: str | None = None
-        self._may_fall_back = False
         content = self._settings.traces.content
         if held is None:
             self._lineup, self._reason, self._purpose = (
@@ -72,6 +71,12 @@ class Errand:
             tags.append((b"x-rolecast-session", quote(self._purpose.session, safe=_HEADER_SAFE).encode()))
         return tags
 
+    def without_keys(self, data: bytes) -> bytes:
+        """Some providers quote the key in their errors. A pin's own key may be one that the config no longer names."""
+        own = self.tracer.candidate.api_key or ""
+        keys = (*self._keys, own) if len(own) >= SHORTEST_KEY else self._keys
+        return hide(data.decode("latin-1"), keys).encode("latin-1")
+
     async def trace(self, status: int, outcome: Outcome) -> None:
         """Once for each model that is tried. Counting tokens is free, and is no part of a session's work."""
         tracer = self.tracer
@@ -88,16 +93,15 @@ class Errand:
         """A reply that is not streamed has been traced. If no model answers, it is the pinned one's failure."""
         pinned, response, self._traceparent = self.tracer.candidate, None, headers.get("traceparent")
         fallbacks = self._fallbacks(pinned)
-        self._may_fall_back = bool(fallbacks)
         if not fallbacks or self._gateway.breakers.admits(pinned.identity, self._gateway.clock()):
-            response = await self._call(headers)
+            response = await self._call(headers, may_fall_back=bool(fallbacks))
             if response.outcome in (None, "ok", "refused") or not fallbacks:
                 return response
         own = self.tracer
         for fallback in fallbacks:
             if self._gateway.breakers.admits(fallback.identity, self._gateway.clock()):
                 self.tracer = self._tracer_for(fallback)
-                if (answer := await self._call(headers)).outcome in (None, "ok"):
+                if (answer := await self._call(headers, may_fall_back=True)).outcome in (None, "ok"):
                     try:
                         await self._stay_with(fallback)
                     except BaseException:
@@ -106,9 +110,9 @@ class Errand:
                         raise
                     return answer
         self.tracer = own if response else self._tracer_for(pinned)
-        return response or await self._call(headers)
+        return response or await self._call(headers, may_fall_back=True)
 
-    async def _call(self, headers: Mapping[str, str]) -> Response:
+    async def _call(self, headers: Mapping[str, str], *, may_fall_back: bool) -> Response:
         tracer, purpose = self.tracer, self._purpose
         wants_key = tracer.candidate.cache_key and purpose.session is not None and not self._request.counting
         cache_key = digest(purpose.agent, purpose.session, purpose.role) if wants_key else None
@@ -117,9 +121,10 @@ class Errand:
         if response.stream is None:
             status, response.outcome = tracer.take_whole(response)
             if response.outcome != "ok":
-                _hide_keys(response, self._keys)
+                response.body = self.without_keys(response.body)
+                response.headers = [(name, self.without_keys(value)) for name, value in response.headers]
             await self.trace(status, response.outcome)
-        elif self._may_fall_back and not await begins_well(response.stream, self._request):
+        elif may_fall_back and not await begins_well(response.stream, self._request):
             response.outcome = "provider_error"
             await self.trace(502, response.outcome)
         return response
@@ -153,13 +158,3 @@ class Errand:
         return self._purpose.kind == "live" and self._held.pin.arm == self._settings.arm(
             self._purpose.agent, self._lineup.combo
         )
-
-
-def _hide_keys(response: Response, keys: tuple[str, ...]) -> None:
-    """Some providers quote the key in their errors."""
-
-    def hidden(data: bytes) -> bytes:
-        return hide(data.decode("latin-1"), keys).encode("latin-1")
-
-    response.body = hidden(response.body)
-    response.headers = [(name, hidden(value)) for name, value in response.headers]

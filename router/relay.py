@@ -60,8 +60,7 @@ class Relay:
         if response.stream is None and response.status < 300 and response.outcome != "ok":
             response = self._as_an_error(response)
         if response.stream is None:
-            body = response.body if response.outcome == "ok" else self._without_key(response.body)
-            await respond(self._send, response.status, [*response.headers, *self._errand.tags], body)
+            await respond(self._send, response.status, [*response.headers, *self._errand.tags], response.body)
             return
         try:
             await self._stream(response, response.stream)
@@ -103,7 +102,7 @@ class Relay:
                 if data == b"[DONE]" or object_in(data):  # Some servers leave out the last blank line.
                     last = self._take([splitter.rest.rstrip() + b"\n\n"])
         last += await self._end(was_aborted)
-        last = self._without_key(last) if reply.failed or reply.complaint else last
+        last = self._errand.without_keys(last) if reply.failed or reply.complaint else last
         await self._send({"type": "http.response.body", "body": last + b"\n" if last.endswith(b"\r") else last})
         if reply.closed:
             with suppress(*BROKEN):  # A reply that is read to its end leaves a connection that can be used again.
@@ -137,14 +136,9 @@ class Relay:
         for event in events:
             data = data_of(event)
             if not data or reply.take_event(data):
-                passed.append(self._without_key(event) if reply.complaint else event)
+                passed.append(self._errand.without_keys(event) if reply.complaint else event)
             if reply.closed or reply.failed:
                 break
             if data and tracer.first_token_s is None and not reply.complaint:
                 tracer.saw_event()
         return b"".join(passed)
-
-    def _without_key(self, body: bytes) -> bytes:
-        """Some providers quote the key in their errors. A short placeholder key would match ordinary words."""
-        key = self._errand.tracer.candidate.api_key or ""
-        return body.replace(key.encode(), b"[provider key]") if len(key) >= 8 else body
