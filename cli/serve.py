@@ -1,6 +1,5 @@
 """`rolecast serve`."""
 
-import gc
 from contextlib import suppress
 from typing import Annotated
 
@@ -16,7 +15,6 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, max=256, help="How many processes serve the port.")] = 1,
 ) -> None:
     """Run the gateway and its loop."""
-    gc.disable()  # Start-up makes much that lasts, and little garbage. `Server` turns it on again.
     from ..controller.configuration import prepare
     from .logs import set_up_logging
     from .server import Server
@@ -28,7 +26,6 @@ def serve(
     if workers == 1:
         Server(configuration, host, port).run_until_signalled()
     else:
-        gc.enable()
         Workers(configuration, host, port, workers).run()
 
 

@@ -97,7 +97,6 @@ class Server(uvicorn.Server):
             await self._join(self._crew)
         gc.freeze()  # A full collection would otherwise walk every imported object, and stall all requests.
         gc.set_threshold(10_000)
-        gc.enable()
         sys.setswitchinterval(0.0005)  # How long a request may wait for a thread that writes traces or takes a step.
         await super().startup([self._socket])
         self.on_ready()
