@@ -111,7 +111,7 @@ class Standing:
         self.score_gain = duel.gains.moments.mean - self.shortfall
         self.gain = self.score_gain - self.penalty
         self.hoped_bar = bar_for(new.cost_usd.mean, old.cost_usd.mean, margin)
-        self.bar = self.hoped_bar if _shown_above(old.cost_usd, new.cost_usd, 0.0, duel.alpha) else 0.0
+        self.bar = self.hoped_bar if _shown_above(old.cost_usd, new.cost_usd, duel.alpha) else 0.0
         self.champion = Measured(old.score.mean, old.cost_usd.mean, old.latency_s.mean)
         self.challenger = Measured(new.score.mean, new.cost_usd.mean, new.latency_s.mean)
 
@@ -140,7 +140,7 @@ class Standing:
 def _judge(turn: Turn, challenge: Challenge, standing: Standing) -> None:
     duel, objective = standing.duel, standing.objective
     new, old = duel.challenger, duel.champion
-    if _shown_above(new.errors, old.errors, 0.0, _ALPHA_HARM, span=1.0):
+    if _shown_above(new.errors, old.errors, _ALPHA_HARM, span=1.0):
         why = f"it had errors in {new.errors.mean:.0%} of its sessions, against the champion's {old.errors.mean:.0%}"
         dismiss(turn, why, rest=True)
     elif _breaks(objective, new, _ALPHA_HARM):
@@ -170,7 +170,7 @@ def _verdict(turn: Turn, challenge: Challenge, standing: Standing) -> Verdict | 
         return None
     if _breaks(objective, old, duel.alpha) and not _breaks(objective, new, duel.alpha, or_may=True):
         return "meets_constraints"
-    if challenge.purpose == "recall" and _shown_above(old.errors, new.errors, 0.0, duel.alpha, span=1.0):
+    if challenge.purpose == "recall" and _shown_above(old.errors, new.errors, duel.alpha, span=1.0):
         return "fewer_errors" if standing.gain >= 0 or not duel.gains.moments.count else None
     if not standing.shown_above(standing.bar) or not standing.is_the_choice():
         return None
@@ -181,8 +181,8 @@ def _verdict(turn: Turn, challenge: Challenge, standing: Standing) -> Verdict | 
     return "cheaper" if within else None
 
 
-def _shown_above(higher: Moments, lower: Moments, by: float, alpha: float, span: float = 0.0) -> bool:
-    gap = higher.mean - lower.mean - by
+def _shown_above(higher: Moments, lower: Moments, alpha: float, span: float = 0.0) -> bool:
+    gap = higher.mean - lower.mean
     return gap > 0 and gap > radius(alpha, higher, lower, span=span)
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from math import inf
 
 from ...bandit.sequential import gains_needed, lead_shown
+from ...store.spend import DAY_S
 from ...store.traffic import WINDOWS
 from ..promotion import alpha_of
 from ..state import Turn, canary_share, is_paused
 from .duel import Standing
 from .traffic import Traffic
 
-_DAY_S = 86400
 _HORIZON_DAYS = 30
 _GAP_ASSUMED = 0.1
 
@@ -55,11 +55,11 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
     if not pairs_per_day:
         return stalled("Live traffic decides nothing while `explore_budget_usd` is 0.")
     gap, alpha = lead.gain - lead.bar if lead and lead.gain > lead.bar else _GAP_ASSUMED, alpha_of(live.tests + 1)
-    taken, lag = 0.0, live.pace.takes_s / _DAY_S
+    taken, lag = 0.0, live.pace.takes_s / DAY_S
     who = "A challenger that leads"
     if challenge and challenge.duel and challenge.stage == "canary":
         standing, taken = Standing(turn, challenge.duel), challenge.duel.gains.moments.count
-        alpha, lag = standing.alpha, max(0.0, lag - (turn.now - challenge.since) / _DAY_S)
+        alpha, lag = standing.alpha, max(0.0, lag - (turn.now - challenge.since) / DAY_S)
         who = "The challenger, if it leads"
         if taken >= 100:
             variance, gap = challenge.duel.gains.moments.variance, max(0.0, standing.gain - standing.hoped_bar)
@@ -73,17 +73,17 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
     if days is not None:
         summary += f" {who} by {gap * 100:.1f} points would pass in about {_duration(days)}."
     if live.pace.takes_s >= 600:
-        summary += f" A session counts {_duration(live.pace.takes_s / _DAY_S)} after its start: it has to end first."
+        summary += f" A session counts {_duration(live.pace.takes_s / DAY_S)} after its start: it has to end first."
     if survey and survey.out_of_reach:
         summary += " No combo seems to meet `min_score`."
     return Outlook(per_day, scored, live.pace.wait_s, detectable, gap, days, summary)
 
 
 def _sessions_per_day(now: float, traffic: Traffic) -> float:
-    volumes = {reason: traffic.volume(reason, now - _DAY_S) for reason in WINDOWS}
+    volumes = {reason: traffic.volume(reason, now - DAY_S) for reason in WINDOWS}
     start = min((oldest for _, oldest in volumes.values() if oldest is not None), default=now)
     return sum(
-        count * _DAY_S / max(60.0, now - (oldest if oldest and count >= WINDOWS[reason] else start))
+        count * DAY_S / max(60.0, now - (oldest if oldest and count >= WINDOWS[reason] else start))
         for reason, (count, oldest) in volumes.items()
     )
 

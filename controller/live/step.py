@@ -3,6 +3,7 @@
 from random import Random
 
 from ...config.prices import Usage, dollars
+from ...store.spend import DAY_S
 from ..guard import review_canary
 from ..promotion import begin_live_test
 from ..state import Turn, is_exploring, is_paused
@@ -12,8 +13,6 @@ from .exploration import survey
 from .pace import take_pace
 from .traffic import Traffic
 from .watch import follow_champion, watch_champion
-
-_DAY_S = 86400
 
 
 def observe(turn: Turn, traffic: Traffic) -> None:
@@ -64,7 +63,7 @@ def _nanodollars(turn: Turn, model: str, candidate: str, usage: Usage) -> int | 
 
 
 def _check_budget(turn: Turn, traffic: Traffic) -> None:
-    live, cap, midnight = turn.state.live, turn.agent.explore_budget_usd, turn.now // _DAY_S * _DAY_S
+    live, cap, midnight = turn.state.live, turn.agent.explore_budget_usd, turn.now // DAY_S * DAY_S
     spent = 0.0 if cap is None else traffic.spent_usd("explore", midnight) + traffic.spent_usd("canary", midnight)
     was, live.over_budget = live.over_budget, cap is not None and spent >= cap
     if live.over_budget and not was:
