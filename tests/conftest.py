@@ -2,6 +2,7 @@ import uuid
 
 import pytest
 
+from rolecast.store.schema import open_database
 from support.gateway import Gateway, config_for
 from support.programs import postgres_server
 from support.provider import Provider
@@ -42,3 +43,10 @@ def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/rolecast.db"
     return request.getfixturevalue("postgres")()
+
+
+@pytest.fixture
+def database(database_url):
+    opened = open_database(database_url)
+    yield opened
+    opened.close()

@@ -11,7 +11,6 @@ from rolecast.controller.sweeper import Sweeper
 from rolecast.store.calls import Call, calls_of, save_calls
 from rolecast.store.pins import Lineup, Pin, PinStore
 from rolecast.store.retention import erase_session, erasures_since, sweep
-from rolecast.store.schema import open_database
 from rolecast.store.scores import save_verdict
 from rolecast.store.sessions import session_row
 from rolecast.store.spend import DAY_S, spent_since
@@ -25,13 +24,6 @@ CONFIG = {
     "models": {"m": {"litellm": "vendor/m", "price": {"input": 1, "output": 1}}},
     "agents": {"a": {"roles": {"r": "m"}, "pin_ttl": "20d"}},
 }
-
-
-@pytest.fixture
-def database(database_url):
-    opened = open_database(database_url)
-    yield opened
-    opened.close()
 
 
 @pytest.fixture

@@ -1,23 +1,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import pytest
 from sqlalchemy import select
 
 from rolecast.store.calls import Call, save_calls
-from rolecast.store.schema import open_database
 from rolecast.store.spend import DAY_S, spent_since
 from rolecast.store.tables import spend
 
 CALL = Call("", "agent", None, "live", None, "solver", "m", "c", "m", "m", "chat", False, 200, "ok", None, 3 * 10**9,
             False, 10 * DAY_S - 1, 2.0)  # fmt: skip
-
-
-@pytest.fixture
-def database(database_url):
-    opened = open_database(database_url)
-    yield opened
-    opened.close()
 
 
 def rows(database):

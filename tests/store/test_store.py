@@ -25,13 +25,6 @@ from rolecast.store.writer import TraceWriter
 from support.gateway import wait_for
 
 
-@pytest.fixture
-def database(database_url):
-    opened = open_database(database_url)
-    yield opened
-    opened.close()
-
-
 def pin(model):
     price = Price(Rates.of(0.15, 0.6), ((200_000, Rates.of(1, 2)),))
     lineup = Lineup({"solver": Candidate(model, "openai", model, price, params={"stop": ["\0"]})})
