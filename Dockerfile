@@ -6,6 +6,7 @@ COPY cli cli
 COPY client client
 COPY config config
 COPY controller controller
+COPY dashboards dashboards
 COPY evaluator evaluator
 COPY router router
 COPY store store

@@ -1,0 +1,1 @@
+"""The role audit: what recorded results say about each role, model and price. No I/O."""

@@ -1,0 +1,107 @@
+"""What an audit finds. As JSON, it is the output of `rolecast report --json` and of the report's route."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ...config.settings import Combo
+
+
+class Interval(Struct, frozen=True):
+    """A mean per session and its 95% interval, which is unknown below two sessions."""
+
+    mean: float
+    low: float | None
+    high: float | None
+
+
+class ComboResult(Struct, frozen=True):
+    combo: Combo
+    count: int
+    """Eval items, or scored live sessions."""
+    score: Interval
+    cost_usd: Interval
+    latency_s: Interval | None
+    on_frontier: bool
+    tied_with_best: bool
+    monthly_usd: float | None
+
+
+class ModelResult(Struct, frozen=True):
+    """One model in one role, averaged over the other roles' models."""
+
+    model: str
+    score: float
+    cost_usd: float
+
+
+class RoleResult(Struct, frozen=True):
+    role: str
+    cost_share: float | None
+    """Of what a session costs under `Report.reference`. Unknown without tokens by role."""
+    leverage: float | None
+    """The score of the role's best model less that of its worst. Unknown with one model."""
+    models: tuple[ModelResult, ...]
+    """The best first."""
+
+
+class Skip(Struct, frozen=True):
+    """With `model` as `role`, the role `skipped` is never, or almost never, called."""
+
+    role: str
+    model: str
+    skipped: str
+    share: float
+    """Of those sessions, the ones without a call to it."""
+    score: float
+    message: str
+
+
+class Tie(Struct, frozen=True):
+    """The cheapest combo that is statistically tied with the best."""
+
+    combo: Combo
+    times_cheaper: float | None
+    """None if it is free."""
+    gap: Interval
+    """The best's score less its own."""
+
+
+class Band(Struct, frozen=True):
+    """The combo that wins for every `cost_weight` in a range. The last range has no end."""
+
+    from_weight: float
+    to_weight: float | None
+    combo: Combo
+
+
+class WhatIf(Struct, frozen=True):
+    prices: dict[str, tuple[float, float]] = {}
+    """By model: input and output, in dollars per million tokens."""
+    cost_weight: float | None = None
+    monthly_sessions: int | None = None
+
+
+class Report(Struct, frozen=True):
+    name: str
+    """The agent, or the table's file."""
+    source: Literal["table", "eval", "live"]
+    sources: tuple[str, ...]
+    """Those that have results, and so can be asked for."""
+    summary: tuple[str, ...]
+    """The findings as sentences, the weightiest first. With no results, what to do to get some."""
+    roles: tuple[RoleResult, ...]
+    combos: tuple[ComboResult, ...]
+    """The best score first."""
+    champion: Combo | None
+    best: Combo | None
+    winner: Combo | None
+    """The objective's choice, under `what_if`."""
+    reference: Combo | None
+    """The champion if it has results, else the best."""
+    cheapest_tied: Tie | None
+    skipped: tuple[Skip, ...]
+    bands: tuple[Band, ...]
+    what_if: WhatIf
+    prices: dict[str, tuple[float, float]]
+    """The known prices of the models, before `what_if`."""
