@@ -5,11 +5,10 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Request
 
 from ..config.errors import InputError, suggest
-from ..router.asgi import headers_of
-from ..router.client_api import json_body, known_agent, no_session
+from ..router.client_api import json_body, no_session
 from ..router.gateway import Gateway
 from ..router.identity import checked_session
 from ..router.refusal import Refusal
@@ -17,18 +16,14 @@ from ..store.plans import load_events
 from ..store.retention import erase_session
 from ..store.sessions import discard_evidence
 from . import orders
+from .admin_access import admin_router
 from .controller import Controller
 from .state import Turn
 from .views import agent_view, event_view, session_view
 
 
 def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
-    async def admit(request: Request) -> None:
-        gateway.access.check_admin(headers_of(request.scope))
-        if "agent" in request.path_params:
-            known_agent(gateway, request.path_params["agent"])
-
-    routes = APIRouter(prefix="/api", dependencies=[Depends(admit)])
+    routes = admin_router(gateway)
     database = gateway.database
 
     @routes.get("/agents")
