@@ -1,6 +1,6 @@
 """Draw score against dollars for every selector on each recorded result table, and print the figures as Markdown.
 
-    python benchmarks/compare_selectors.py TABLES [--seeds 20] [--image docs/selectors.png] [--page docs/selectors.md]
+    python benchmarks/compare_selectors.py TABLES [--seeds 20] [--image docs/selectors.png] [--page docs/figures.md]
 
 TABLES is a folder of result tables with their prices.csv. Each search runs once, with its default options, to its
 own stop. Its answer at a budget is the one that it held when the next trial would have passed that budget.

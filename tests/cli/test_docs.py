@@ -29,6 +29,17 @@ def test_links_lead_to_files():
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
 
+def test_links_lead_to_headings():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    pattern = re.compile(r"\]\((?!http)([^)#]*)#([^)]+)\)")
+    links = [(page, file, anchor) for page in PAGES for file, anchor in pattern.findall(page.read_text())]
+    assert links
+    assert [link for link in links if link[2] not in anchors(link[0].parent / link[1] if link[1] else link[0])] == []
+
+
 def test_the_wheel_lists_every_package():
     folders = {init.parent.relative_to(ROOT) for init in ROOT.glob("[a-z]*/**/__init__.py")}
     source = {".".join(("rolecast", *folder.parts)) for folder in folders if folder.parts[0] not in ("tests", "build")}
