@@ -1,0 +1,33 @@
+const MISSING = "–";
+const orMissing = (write) => (value) => (value === null || value === undefined ? MISSING : write(value));
+const digits = (value, options) => value.toLocaleString("en-US", options);
+
+export const count = orMissing((value) => digits(value));
+export const number = orMissing((value) => digits(value, { maximumSignificantDigits: 3 }));
+export const percent = orMissing((value) => `${(value * 100).toFixed(1)}%`);
+export const points = orMissing((value) => `${value < 0 ? "−" : "+"}${Math.abs(value * 100).toFixed(1)}`);
+export const seconds = orMissing((value) => (value < 1 ? `${number(value * 1000)} ms` : `${number(value)} s`));
+
+/** Cents from a dollar up, and three significant digits below, as a session may cost a thousandth of a cent. */
+export const dollars = orMissing((value) => {
+  const size = Math.abs(value);
+  const places = size >= 1000 || size === 0 ? 0 : 2;
+  const small = size > 0 && size < 1;
+  const text = small ? number(size) : digits(size, { minimumFractionDigits: places, maximumFractionDigits: places });
+  return `${value < 0 ? "−" : ""}$${text.replace(/\.\d$/, "$&0")}`;
+});
+
+export const moment = orMissing((at) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" }),
+);
+
+export const plural = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const range = (interval, write) =>
+  interval && interval.low !== null ? `${write(interval.low)} to ${write(interval.high)}` : null;
+
+export const comboLines = (combo) => Object.entries(combo).map(([role, model]) => `${role}: ${model}`);
+export const sameCombo = (one, other) =>
+  Boolean(one && other) &&
+  Object.keys(one).length === Object.keys(other).length &&
+  Object.keys(one).every((role) => one[role] === other[role]);

@@ -1,0 +1,41 @@
+import { count, dollars, percent, range, sameCombo, seconds } from "../lib/format.js";
+import { Badge, Card, Combo, Table } from "../lib/parts.js";
+import { html } from "../lib/view.js";
+
+export const resultOf = (report, combo) => report.combos.find((result) => sameCombo(result.combo, combo));
+export const unitOf = (report) => (report.source === "live" ? "scored session" : "item");
+
+const measure = (title, field, write) => ({
+  title,
+  numeric: true,
+  cell: (row) => html`${write(row[field]?.mean)}<small>${range(row[field], write)}</small>`,
+});
+
+function badges(report, row) {
+  const isBest = sameCombo(row.combo, report.best);
+  return html`<span class="badges">
+    ${sameCombo(row.combo, report.champion) && html`<${Badge} tone="accent">Champion<//>`}
+    ${isBest && html`<${Badge} tone="good">Best<//>`}
+    ${!isBest && row.tied_with_best && html`<${Badge}>Tied<//>`}
+    ${row.on_frontier && html`<${Badge}>Frontier<//>`}
+  </span>`;
+}
+
+export function CombosTable({ report }) {
+  const has = (field) => report.combos.some((row) => row[field] !== null);
+  const columns = [
+    { title: "Combo", cell: (row) => html`<${Combo} combo=${row.combo} />` },
+    { title: "Standing", cell: (row) => badges(report, row) },
+    measure("Score", "score", percent),
+    measure("Cost a session", "cost_usd", dollars),
+    has("latency_s") && measure("Latency", "latency_s", seconds),
+    has("monthly_usd") && { title: "A month", numeric: true, cell: (row) => dollars(row.monthly_usd) },
+    { title: report.source === "live" ? "Sessions" : "Items", numeric: true, cell: (row) => count(row.count) },
+  ];
+  return html`<${Table} label="Combos" columns=${columns.filter(Boolean)} rows=${report.combos} first=${10} />`;
+}
+
+export const Combos = ({ report }) =>
+  html`<${Card} wide title="Every combo" hint="The best score first, with 95% intervals.">
+    <${CombosTable} report=${report} />
+  <//>`;

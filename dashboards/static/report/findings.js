@@ -1,0 +1,56 @@
+// What the audit found: its sentences, the combos that matter, and the roles that go uncalled.
+import { dollars, number, percent, points, range, sameCombo } from "../lib/format.js";
+import { Card, Combo, Prose, Table } from "../lib/parts.js";
+import { html } from "../lib/view.js";
+import { resultOf } from "./combos.js";
+
+export const Findings = ({ report }) =>
+  html`<${Card} wide title="Findings">
+    <ul class="findings">${report.summary.map((text) => html`<li><${Prose} text=${text} /></li>`)}</ul>
+  <//>`;
+
+function Pick({ title, result, children }) {
+  if (!result) return null;
+  const monthly = result.monthly_usd !== null && `, ${dollars(result.monthly_usd)} a month`;
+  return html`<${Card} title=${title}>
+    <p><span class="figure">${percent(result.score.mean)}</span> at ${dollars(result.cost_usd.mean)} a session${monthly}</p>
+    <${Combo} combo=${result.combo} />
+    <p class="hint">${children}</p>
+  <//>`;
+}
+
+function tieNote({ combo, times_cheaper: times, gap }, best) {
+  if (sameCombo(combo, best)) return "Nothing cheaper is tied with the best.";
+  const interval = gap.low === null ? "" : ` (${range(gap, points)})`;
+  const price = times === null ? "Free" : `${number(Number(times.toPrecision(2)))}× cheaper than the best`;
+  return `${price}, which leads by ${(gap.mean * 100).toFixed(1)} points${interval}.`;
+}
+
+export function Picks({ report }) {
+  const [best, tie, weight] = [resultOf(report, report.best), report.cheapest_tied, report.what_if.cost_weight];
+  const interval = range(best?.score, percent);
+  return html`<div class="row wide">
+    <${Pick} title="Best score" result=${best}>${interval && `95% interval: ${interval}.`}<//>
+    ${tie &&
+    html`<${Pick} title="Cheapest tied with the best" result=${resultOf(report, tie.combo)}>
+      ${tieNote(tie, report.best)}
+    <//>`}
+    <${Pick} title="The objective's choice" result=${resultOf(report, report.winner)}>
+      ${weight !== null && `At a cost weight of ${number(weight)}. `}
+      ${sameCombo(report.winner, report.champion) && "It is the champion."}
+    <//>
+  </div>`;
+}
+
+export function Skips({ report }) {
+  if (!report.skipped.length) return null;
+  const columns = [
+    { title: "With", cell: (skip) => html`<${Combo} combo=${{ [skip.role]: skip.model }} />` },
+    { title: "Not called", cell: (skip) => skip.skipped },
+    { title: "Of its sessions", numeric: true, cell: (skip) => percent(skip.share) },
+    { title: "Score", numeric: true, cell: (skip) => percent(skip.score) },
+  ];
+  return html`<${Card} wide title="Skipped roles" hint="Under these models, another role is rarely or never called.">
+    <${Table} label="Skipped roles" columns=${columns} rows=${report.skipped} first=${10} />
+  <//>`;
+}

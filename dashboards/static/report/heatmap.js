@@ -1,0 +1,86 @@
+// One role's models against another's. It is a table, so every shade has its figure.
+import { dollars, percent, sameCombo } from "../lib/format.js";
+import { Card, Choice, Field, Scroll } from "../lib/parts.js";
+import { html, useState } from "../lib/view.js";
+
+const MEASURES = {
+  score: { write: percent, scale: (value) => value, field: "score", more: "higher score" },
+  cost: { write: dollars, scale: Math.log, field: "cost_usd", more: "higher cost" },
+};
+
+const modelsOf = (report, name) => report.roles.find(({ role }) => role === name).models.map(({ model }) => model);
+
+/** Whether the map needs the page's whole width. */
+export const isLarge = (report) => report.roles.length > 1 && report.roles.some(({ models }) => models.length > 5);
+
+/** For each pair of models, its best combo. The report lists the best first. */
+function bestByPair(report, down, across) {
+  const cells = new Map();
+  for (const result of report.combos) {
+    const pair = JSON.stringify([result.combo[down], across ? result.combo[across] : null]);
+    if (!cells.has(pair)) cells.set(pair, result);
+  }
+  return cells;
+}
+
+function shading(results, { scale, field }) {
+  const values = results.map((result) => scale(result[field].mean)).filter(Number.isFinite);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  return (result) => (high > low ? Math.max(0, (scale(result[field].mean) - low) / (high - low)) : 0.5);
+}
+
+function RolePicker({ label, roles, value, onChange }) {
+  return html`<${Field} label=${label}>
+    <select value=${value} onChange=${(event) => onChange(event.target.value)}>
+      ${roles.map((role) => html`<option value=${role}>${role}</option>`)}
+    </select>
+  <//>`;
+}
+
+export function HeatMap({ report, wide }) {
+  const roles = report.roles.map(({ role }) => role);
+  const [picked, pick] = useState([]);
+  const [shown, show] = useState("score");
+  const [down, across] = picked.length && picked.every((role) => roles.includes(role)) ? picked : roles;
+  const [measure, cells] = [MEASURES[shown], bestByPair(report, down, across)];
+  const shade = shading([...cells.values()], measure);
+  const columns = across ? modelsOf(report, across) : [null];
+
+  function cell(row, column) {
+    const result = cells.get(JSON.stringify([row, column]));
+    if (!result) return html`<td class="unmeasured"><span aria-hidden="true">–</span><span class="sr">not measured</span></td>`;
+    const champion = sameCombo(result.combo, report.champion);
+    return html`<td class=${champion ? "champion" : undefined} style=${{ "--shade": shade(result) }}>
+      ${measure.write(result[measure.field].mean)}${champion && html`<small>champion</small>`}
+    </td>`;
+  }
+
+  const options = Object.entries({ score: "Score", cost: "Cost" });
+  const tools = html`<${Choice} label="Shade by" options=${options} value=${shown} onChange=${show} />`;
+  const others = roles.length > 2 ? " Each cell is the pair's best-scoring combo." : "";
+  const hint = `A stronger shade is a ${measure.more}.${others}`;
+  return html`<${Card} wide=${wide} title=${across ? "Role × role" : "Model by model"} hint=${hint} tools=${tools}>
+    ${roles.length > 2 &&
+    html`<div class="fields">
+      <${RolePicker} label="Rows" roles=${roles} value=${down}
+        onChange=${(role) => pick([role, role === across ? down : across])} />
+      <${RolePicker} label="Columns" roles=${roles} value=${across}
+        onChange=${(role) => pick([role === down ? across : down, role])} />
+    </div>`}
+    <${Scroll} label="Heat map">
+      <table class=${columns.length > 5 ? "heat dense" : "heat"} style=${{ "--columns": columns.length }}>
+        <thead>
+          <tr>
+            <td class="corner">${across && html`<span>${across} →</span>`}<span>${down} ↓</span></td>
+            ${columns.map((model) => html`<th scope="col">${model ?? shown}</th>`)}
+          </tr>
+        </thead>
+        <tbody>
+          ${modelsOf(report, down).map(
+            (row) => html`<tr><th scope="row">${row}</th>${columns.map((column) => cell(row, column))}</tr>`,
+          )}
+        </tbody>
+      </table>
+    <//>
+  <//>`;
+}
