@@ -10,6 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from ..controller.admin_api import admin_routes
 from ..controller.controller import Controller
+from ..controller.figures_api import figures_routes
 from ..router.client_api import client_routes
 from ..router.gateway import Gateway
 from ..router.protocols import MESSAGES
@@ -22,6 +23,7 @@ def build_app(gateway: Gateway, controller: Controller, scrape: Callable[[], Awa
     api = FastAPI(openapi_url=None, redirect_slashes=False)
     api.include_router(client_routes(gateway))
     api.include_router(admin_routes(gateway, controller))
+    api.include_router(figures_routes(gateway))
 
     @api.get("/metrics")
     async def metrics() -> Response:

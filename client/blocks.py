@@ -1,12 +1,13 @@
 """The `session` and `role` blocks."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from typing import Any, Self, SupportsFloat, TypeVar, cast
 
 from .hooks import Scope, install, log, proven, scopes
 from .reports import ReportError, report
+from .spend_tags import from_values
 from .tags import Tags
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -109,19 +110,26 @@ class Role:
 
 
 def session(
-    agent: str, id: str | int | None = None, *, url: str | None = None, api_key: str | None = None, end: bool = True
+    agent: str,
+    id: str | int | None = None,
+    *,
+    tags: str | Iterable[str] | Mapping[str, object] | None = None,
+    url: str | None = None,
+    api_key: str | None = None,
+    end: bool = True,
 ) -> Session:
     """A block, or a decorator, whose calls to the gateway belong to one session of `agent`.
 
     `id` is fresh unless given. `url` is the gateway's address, and `api_key` the key for the score and the end.
-    With `end=False` the session stays open for a later block.
+    With `end=False` the session stays open for a later block. `tags` are what `rolecast spend` reports by.
     """
     _check_name(agent, 'session("research")')
     name = os.urandom(16).hex() if id is None else str(id)
     if not 0 < len(name) <= _MAX_LENGTH or not name.isprintable() or name != name.strip():
         raise ValueError(f"A session id has 1 to {_MAX_LENGTH} printable characters, with no space at either end.")
-    again = partial(session, agent, id, url=url, api_key=api_key, end=end)
-    return Session(Tags(agent, name, url, api_key, os.environ, proven), end, again)
+    spend_tags = from_values(tags or "")
+    again = partial(session, agent, id, tags=spend_tags, url=url, api_key=api_key, end=end)
+    return Session(Tags(agent, name, url, api_key, os.environ, proven, spend_tags), end, again)
 
 
 def role(name: str) -> Role:

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 
 from ..config.errors import InputError, suggest
 from ..router.client_api import json_body, no_session
@@ -62,8 +62,10 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
         return {"agent": agent, "session": session, "erased": True}
 
     @routes.get("/agents/{agent}/events")
-    def events(agent: str, after: int = 0) -> list[dict[str, Any]]:
-        happened = load_events(database, agent, after=max(0, min(after, 2**62)))
+    def events(
+        agent: str, after: int = 0, last: Annotated[int | None, Query(ge=0, le=2**62)] = None
+    ) -> list[dict[str, Any]]:
+        happened = load_events(database, agent, after=max(0, min(after, 2**62)), last=last)
         gateway.refresh_plans()
         return [event_view(event) for event in happened]
 

@@ -39,4 +39,7 @@ def change_state(database: Database, settings: Settings, name: str, now: float, 
 
 
 def _state(stored: str | None, settings: Settings, name: str) -> State:
-    return msgspec.json.decode(stored, type=State) if stored else State(settings.agents[name].first_champion)
+    if stored:
+        return msgspec.json.decode(stored, type=State)
+    agent = settings.agents[name]
+    return State(agent.first_champion, first_champion=agent.hold or agent.first_champion)

@@ -138,6 +138,8 @@ class State(Struct):
     champion: Combo
     former: list[Combo] = []
     """Earlier champions, the latest last."""
+    first_champion: Combo | None = None
+    """What was in service when the agent first ran, whatever the config has said since."""
     challenge: Challenge | None = None
     frozen: bool = False
     seen: Seen | None = None

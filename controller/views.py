@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from ..client.spend_tags import split
 from ..config.prices import NANO
 from ..config.settings import Settings
 from ..store.calls import Call, calls_of, spent_on
@@ -16,7 +17,7 @@ from ..store.searches import find_search, total_spend
 from ..store.sessions import session_row, totals_by_combo
 from ..store.spend import Spent, spent_in_all, spent_since
 from ..store.traffic import StoredTraffic
-from ..store.trials import count_trials
+from ..store.trials import count_trials, load_trials
 from .agreement import judge_view
 from .ledger import read_state
 from .live.duel import Standing
@@ -87,8 +88,10 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         return None
     calls = calls_of(database, name, session)
     judge = {"state": row.judge_state, "score": row.judge_score, "reason": row.judge_reason}
+    trial = next(iter(load_trials(database, name, session=session)), None) if row.search_id is not None else None
     return {
         "session": session,
+        "tags": split(row.tags),
         "combo": json.loads(row.combo),
         "reason": row.reason,
         "probability": row.probability,
@@ -96,7 +99,8 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         "counted": row.counted,
         "started_at": iso(row.created_at),
         "ended_at": iso(row.ended_at),
-        "score": row.score,
+        "score": trial.score if trial else row.score,
+        "trial": trial and {"item": trial.item, "status": trial.status, "score": trial.score, "reason": trial.reason},
         "feedback": row.feedback_score,
         "judge": judge if row.judge_state else None,
         "cost_usd": row.cost_nano / NANO,
@@ -111,6 +115,7 @@ def _call_view(call: Call) -> dict[str, Any]:
     return {
         "request_id": call.request_id,
         "at": iso(call.started_at),
+        "tags": split(call.tags),
         "role": call.role,
         "model": call.model,
         "served_model": call.served_model,

@@ -8,7 +8,7 @@ from starlette.types import Receive, Scope, Send
 from .refusal import Refusal
 
 Headers = Sequence[tuple[bytes, bytes]]
-_LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate")
+_LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate", "x-rolecast-tags")
 """Headers that may come in several lines."""
 
 

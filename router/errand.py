@@ -33,6 +33,7 @@ class Errand:
         held: Held | None,
         keys: tuple[str, ...] = (),
         erasures: Erasures | None = None,
+        spend_tags: str = "",
     ) -> None:
         """`keys` are the providers', to be kept out of errors and traces."""
         self._gateway = gateway
@@ -48,14 +49,15 @@ class Errand:
             self._lineup, self._reason, self._purpose = (
                 routing.champion(agent),
                 "champion",
-                Purpose(agent, role, "live", keep_content=content == "all"),
+                Purpose(agent, role, "live", keep_content=content == "all", tags=spend_tags),
             )
         else:
             pin = held.pin
             self._lineup, self._reason = pin.lineup, pin.reason
             kind = "live" if pin.search_id is None else "eval"
             keep = content == "all" or (pin.judged and content == "judged")
-            self._purpose = Purpose(agent, role, kind, pin.session, pin.search_id, keep, not held.stored)
+            billed_to = spend_tags or pin.tags
+            self._purpose = Purpose(agent, role, kind, pin.session, pin.search_id, keep, not held.stored, billed_to)
         self.tracer = self._tracer_for(self._lineup.candidates[role])
         """Of the call that is under way."""
 

@@ -1,9 +1,10 @@
-"""Which session a request belongs to."""
+"""Which session a request belongs to, and which tags it is billed to."""
 
 import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
+from ..client.spend_tags import canonical
 from .refusal import Refusal
 
 _HEADERS = ("x-session-id", "x-claude-code-session-id", "session-id", "session_id", "thread-id")
@@ -19,6 +20,13 @@ def session_of(from_path: str | None, headers: Mapping[str, str]) -> str | None:
     if session is None and "baggage" in headers and (found := _IN_BAGGAGE.search(headers["baggage"])):
         session = unquote(found[1])
     return None if session is None else checked_session(session)
+
+
+def checked_tags(header: str) -> str:
+    try:
+        return canonical(header)
+    except ValueError as error:
+        raise Refusal(400, "invalid_tags", f"X-Rolecast-Tags: {error}") from None
 
 
 def checked_session(session: str) -> str:

@@ -61,7 +61,8 @@ class Pinner:
         for lane in (self._claims, self._reads, self._moves):
             lane.close()
 
-    async def pin(self, routing: Routing, agent: str, role: str, session: str) -> Held:
+    async def pin(self, routing: Routing, agent: str, role: str, session: str, tags: str = "") -> Held:
+        """`tags` are kept if this is the session's first call."""
         key = (agent, session)
         while (settling := self._settling.get(key)) is not None:
             await asyncio.shield(settling)
@@ -74,7 +75,7 @@ class Pinner:
             if now - held.pin.last_seen_at > routing.settings.agents[agent].pin_ttl / 1000:
                 held.pin = replace(held.pin, last_seen_at=now)
             return held
-        self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now))
+        self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now, tags))
         return await asyncio.shield(self._settling[key])
 
     def forget(self, agent: str, session: str) -> None:
@@ -118,9 +119,9 @@ class Pinner:
                 return pin
         raise wrong_trial_key()
 
-    async def _settle(self, routing: Routing, key: tuple[str, str], role: str, now: float) -> Held:
+    async def _settle(self, routing: Routing, key: tuple[str, str], role: str, now: float, tags: str) -> Held:
         known = self._held.get(key)
-        offer = known.pin if known else routing.new_pin(*key, now, self._random.random(), self._random.random())
+        offer = known.pin if known else routing.new_pin(*key, now, self._random.random(), self._random.random(), tags)
         try:
             held = Held(await self._ask_store(routing, offer, known, role, now), stored=True)
         except Unavailable:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ..client.spend_tags import HEADER as TAGS_HEADER
 from ..store.errors import Unavailable
 from ..store.pins import Pin
 from ..store.searches import begin_trial_call
@@ -18,7 +19,7 @@ from .client_api import role_for
 from .erasures import Erasures
 from .errand import Errand
 from .gateway import Gateway
-from .identity import TRIAL_SESSION, checked_session, session_of
+from .identity import TRIAL_SESSION, checked_session, checked_tags, session_of
 from .pinning import Held
 from .protocols import PROTOCOLS
 from .protocols.base import Protocol
@@ -78,6 +79,7 @@ class Proxy:
             headers[BETA_QUERY] = "true"
         caller = gateway.access.check_client(headers)
         session = session_of(from_path, headers)
+        tags = checked_tags(headers[TAGS_HEADER]) if TAGS_HEADER in headers else ""
         trial = await gateway.pinner.trial(gateway.routing, session, caller.trial_key) if caller.trial_key else None
         request = protocol.parse(await read_body(receive, headers, gateway.settings.limits.body_mb * 2**20), counting)
         if session is None and (session := protocol.session_in(request)) is not None:
@@ -87,20 +89,22 @@ class Proxy:
         cap = routing.settings.agents[agent].daily_budget_usd
         if cap is not None and trial is None and not counting and not await self._is_keyless_trial(agent, session):
             self._caps.check(agent, cap)  # Before the pin and the trace, so that a refusal is no combo's error.
-        held = await self._pin(routing, agent, role, session, trial)
-        errand = Errand(gateway, routing, request, agent, role, held, gateway.access.provider_keys, self._erasures)
+        held = await self._pin(routing, agent, role, session, trial, tags)
+        keys = gateway.access.provider_keys
+        errand = Errand(gateway, routing, request, agent, role, held, keys, self._erasures, tags)
         if errand.tracer.purpose.search_id is not None and not counting:
             await self._admit(errand)
         await Relay(errand, send).run(headers, receive)
 
     async def _pin(
-        self, routing: Routing, agent: str, role: str, session: str | None, trial: Pin | None
+        self, routing: Routing, agent: str, role: str, session: str | None, trial: Pin | None, tags: str
     ) -> Held | None:
         if session is None:
             return None
         if trial and trial.agent != agent:
             raise wrong_trial_key()
-        held = Held(trial, stored=True) if trial else await self._gateway.pinner.pin(routing, agent, role, session)
+        pinner = self._gateway.pinner
+        held = Held(trial, stored=True) if trial else await pinner.pin(routing, agent, role, session, tags)
         if trial is None and self._gateway.access.has_client_keys and _may_be_trial(held):
             raise Refusal(403, "trial_key_needed", "This is an eval trial's session. Send that trial's own key.")
         if role not in held.pin.lineup.candidates:  # A trial's pin does not move when a role is added.
@@ -116,8 +120,8 @@ class Proxy:
 
     async def _admit(self, errand: Errand) -> None:
         """Stops an agent that outlives its trial, or that runs on when its search's money is gone."""
-        purpose = errand.tracer.purpose
-        ledger = await asyncio.to_thread(begin_trial_call, self._gateway.database, purpose.agent, purpose.session or "")
+        database, purpose = self._gateway.database, errand.tracer.purpose
+        ledger = await asyncio.to_thread(begin_trial_call, database, purpose.agent, purpose.session or "", purpose.tags)
         if ledger is None:
             raise _trial_over()
         budget, spent = ledger

@@ -52,7 +52,7 @@ class Routing:
     def version(self, agent: str) -> int:
         return self.plans[agent].version if agent in self.plans else 0
 
-    def new_pin(self, agent: str, session: str, now: float, draw: float, judge_draw: float) -> Pin:
+    def new_pin(self, agent: str, session: str, now: float, draw: float, judge_draw: float, tags: str = "") -> Pin:
         """The pin to offer the store for a new session; both draws are uniform on [0, 1)."""
         choice = self._choices[agent][-1]
         for other in self._choices[agent][:-1]:
@@ -65,7 +65,7 @@ class Routing:
         version = self.version(agent)
         return Pin(
             agent, session, choice.lineup, choice.reason, choice.arm, version, choice.probability, now, now,
-            judged=judged,
+            judged=judged, tags=tags,
         )  # fmt: skip
 
     def successor(self, pin: Pin, role: str, now: float, is_behind: bool = False) -> Lineup | None:

@@ -60,6 +60,7 @@ class Purpose:
     search_id: int | None = None
     keep_content: bool = False
     off_pin: bool = False
+    tags: str = ""
 
 
 class Tracer:
@@ -140,6 +141,7 @@ class Tracer:
             first_token_s=self.first_token_s,
             content=self._content() if purpose.keep_content else None,
             off_pin=purpose.off_pin,
+            tags=purpose.tags,
         )
 
     def _guess(self, status: int, outcome: Outcome) -> Usage | None:

@@ -7,12 +7,15 @@ from operator import attrgetter
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import RowMapping, Select, select
+from sqlalchemy import Connection, RowMapping, Select, select
 
 from ..config.prices import COUNTS, Part, Usage
 from .database import Database, clean
+from .pins import is_session
+from .served import add_served
 from .spend import Spent, add_spend
-from .tables import calls
+from .tables import calls, sessions
+from .tagged import add_tagged
 
 Kind = Literal["live", "eval", "judge"]
 Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget"]
@@ -54,6 +57,8 @@ class Call:
     """The client's header, for OpenTelemetry. It is not stored."""
     saved_nano: int = 0
     """By the prompt cache, less the premium for writing to it."""
+    tags: str = ""
+    """In their canonical form. A judge's call gets those of its session when it is stored."""
 
 
 _PARTS = msgspec.json.Decoder(tuple[Part, ...])
@@ -77,6 +82,10 @@ _ADD_TO_SEARCH = "UPDATE searches SET spent_nano = spent_nano + ? WHERE id = ?"
 def save_calls(database: Database, batch: Sequence[Call]) -> None:
     """Stores calls and adds them to the totals of sessions, searches and days. Storing one again changes nothing."""
     by_id = {call.request_id: call for call in batch}
+    if verdicts := [call for call in batch if call.kind == "judge" and call.session is not None]:
+        with database.read() as connection:
+            for call in verdicts:
+                call.tags = _tags_of(connection, call)
     rows = [*map(_row, by_id.values())]
     with database.write() as connection:
         stored = {id for (id,) in database.insert_values(connection, calls, _ROW, rows, ("request_id",))}
@@ -86,13 +95,17 @@ def save_calls(database: Database, batch: Sequence[Call]) -> None:
             if call.session is not None and call.kind != "judge":
                 routed[call.agent, call.session].append(call)
         # One order of locking for all writers, so that two batches cannot deadlock.
-        database.execute_each(connection, _ADD_TO_SESSION, [_session_change(routed[key]) for key in sorted(routed)])
+        changes = [_session_change(routed[key]) for key in sorted(routed)]
+        database.execute_each(connection, _ADD_TO_SESSION, changes)
         spent: Counter[int] = Counter()
         for call in fresh:
             if call.search_id is not None:
                 spent[call.search_id] += call.cost_nano
         database.execute_each(connection, _ADD_TO_SEARCH, [(nano, id) for id, nano in sorted(spent.items())])
         add_spend(database, connection, map(_bill, fresh))
+        add_tagged(database, connection, [(*_bill(call), call.tags) for call in fresh if call.tags])
+        gains = [(agent, id, count - faults, cost) for count, faults, _, cost, _, _, _, _, agent, id in changes]
+        add_served(database, connection, gains)
 
 
 def calls_of(database: Database, agent: str, session: str) -> list[Call]:
@@ -126,6 +139,10 @@ def usage_in(row: RowMapping) -> Usage | None:
 
 def _own(agent: str, session: str) -> Select[Any]:
     return select(calls).where(calls.c.agent == agent, calls.c.session == session, calls.c.kind != "judge")
+
+
+def _tags_of(connection: Connection, call: Call) -> str:
+    return connection.scalar(select(sessions.c.tags).where(is_session(call.agent, call.session))) or ""
 
 
 def _call(row: RowMapping) -> Call:

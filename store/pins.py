@@ -57,6 +57,7 @@ class Pin:
     search_id: int | None = None
     key_hash: str | None = None
     ended: bool = False
+    tags: str = ""
 
 
 def is_session(agent: Any, session: Any) -> ColumnElement[bool]:
@@ -143,7 +144,7 @@ class PinStore:
 
 _SAME_NAME = (
     "agent", "session", "reason", "arm", "plan_version", "probability", "pinned_at", "last_seen_at", "counted",
-    "moves", "segment", "search_id", "key_hash",
+    "moves", "segment", "search_id", "key_hash", "tags",
 )  # fmt: skip
 
 

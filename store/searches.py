@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import bindparam, case, func, select, update
 
 from .database import Database
 from .pins import is_session
@@ -14,6 +14,7 @@ _COUNT_A_CALL = (
     update(sessions)
     .where(is_session(bindparam("for_agent"), bindparam("for_session")), sessions.c.ended_at.is_(None))
     .values(calls_begun=sessions.c.calls_begun + 1)
+    .values(tags=case((sessions.c.calls_begun == 0, bindparam("its_tags")), else_=sessions.c.tags))
     .returning(sessions.c.search_id)
 )
 
@@ -53,10 +54,10 @@ def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
     return budget, spent
 
 
-def begin_trial_call(database: Database, agent: str, session: str) -> tuple[int, int] | None:
+def begin_trial_call(database: Database, agent: str, session: str, tags: str = "") -> tuple[int, int] | None:
     """Counts a call of an open trial, and gives its search's budget and spend. None once the trial has ended."""
     with database.write() as connection:
-        search_id = connection.scalar(_COUNT_A_CALL, {"for_agent": agent, "for_session": session})
+        search_id = connection.scalar(_COUNT_A_CALL, {"for_agent": agent, "for_session": session, "its_tags": tags})
     return None if search_id is None else budget_and_spend(database, search_id)
 
 

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, case, func, select, update
+from sqlalchemy import ColumnElement, Double, Row, case, cast, func, select, update
 
 from ..config.prices import NANO
-from ..config.settings import Combo
+from ..config.settings import Combo, combo_key
 from .database import Database
 from .pins import is_session
 from .tables import sessions, trials
@@ -38,6 +38,22 @@ class ComboTotals:
     """Sessions that had a failed call, or fell back."""
     feedback: Scores
     judge: Scores
+
+
+class Moments(NamedTuple):
+    size: int
+    mean: float
+    variance: float
+    """The sample's."""
+
+    @classmethod
+    def of_sums(cls, size: int, total: float | None, squares: float | None) -> "Moments":
+        mean = (total or 0.0) / max(size, 1)
+        return cls(size, mean, ((squares or 0.0) - size * mean**2) / max(size - 1, 1))
+
+
+def score_from(source: str) -> ColumnElement[Any]:
+    return sessions.c.judge_score if source == "judge" else sessions.c.feedback_score
 
 
 def counting_score(source: str | None) -> ColumnElement[Any]:
@@ -79,6 +95,20 @@ def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTo
         figures = (count, counting.scored, counting.score, float(cost) / NANO, latency, errors)
         totals.append(ComboTotals(json.loads(combo), *figures, feedback, judge))
     return totals
+
+
+def moments_of(database: Database, agent: str, combo: Combo, source: str) -> list[Moments]:
+    """Of score, dollars and seconds, over those of the sessions in `totals_by_combo` that have had a call."""
+    c = sessions.c
+    values = (score_from(source), cast(c.cost_nano, Double) / NANO, c.latency_s)
+    query = (
+        select(*(each for value in values for each in (func.count(value), func.sum(value), func.sum(value * value))))
+        .where(c.agent == agent, c.assigned_reason.in_(WINDOWS), c.created_at > _horizon(database, agent), c.counted)
+        .where(c.assigned_combo == combo_key(combo), c.reason != "fallback", c.calls > 0)
+    )
+    with database.read() as connection:
+        sums = connection.execute(query).one()
+    return [Moments.of_sums(*sums[start : start + 3]) for start in (0, 3, 6)]
 
 
 def discard_evidence(database: Database, agent: str, since: float) -> None:

@@ -5,7 +5,7 @@ A change here needs a migration in `migrations/versions`; a test compares the tw
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Double, Index, Integer, Table, UniqueConstraint, text
+from sqlalchemy import BigInteger, Double, Index, Integer, String, Table, UniqueConstraint, text
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
@@ -32,6 +32,15 @@ def _real() -> Any:
     return Field(sa_type=Double)
 
 
+def _session_id() -> Any:
+    # In the order of their bytes, as on SQLite, so that the ids with one prefix are one range of an index.
+    return Field(sa_type=String().with_variant(String(collation="C"), "postgresql"))  # pyright: ignore
+
+
+def _tags() -> Any:
+    return Field(sa_column_kwargs={"server_default": ""})
+
+
 class Lineups(Base, table=True):
     """A combo's candidates as they were defined. Pins share these rows."""
 
@@ -54,7 +63,9 @@ class Sessions(Base, table=True):
 
     serial: int | None = _serial()
     agent: str
-    session: str
+    session: str = _session_id()
+    tags: str = _tags()
+    """Those of its first call."""
 
     combo: str
     lineup: str
@@ -112,7 +123,8 @@ class Calls(Base, table=True):
     serial: int | None = _serial()
     request_id: str = Field(unique=True)
     agent: str
-    session: str | None
+    session: str | None = _session_id()
+    tags: str = _tags()
     kind: str
     search_id: int | None = _big()
     role: str
@@ -150,6 +162,7 @@ class Trials(Base, table=True):
     __table_args__ = (
         UniqueConstraint("agent", "arm", "item_hash", "repeat", name="uq_trials_cell"),
         Index("ix_trials_search", "search_id"),
+        Index("ix_trials_session", "agent", "session"),
     )
 
     serial: int | None = _serial()
@@ -160,7 +173,7 @@ class Trials(Base, table=True):
     item_hash: str
     repeat: int
     search_id: int = _big()
-    session: str
+    session: str = _session_id()
     status: str
     output: str
     score: float | None = _real()
@@ -209,6 +222,29 @@ class Spend(Base, table=True):
     prompt_tokens: int = _big()
     cache_read_tokens: int = _big()
     saved_nano: int = _big()
+
+
+class TaggedSpend(Base, table=True):
+    """The part of `Spend` that had tags. It stands apart, so that budgets and caps read few rows."""
+
+    __tablename__ = "tagged_spend"  # pyright: ignore
+
+    agent: str = Field(primary_key=True)
+    day: int = Field(primary_key=True)
+    tags: str = Field(primary_key=True)
+    kind: str = Field(primary_key=True)
+    model: str = Field(primary_key=True)
+    cost_nano: int = _big()
+
+
+class Served(Base, table=True):
+    """All the live sessions that a combo was ever assigned, and what they were billed."""
+
+    agent: str = Field(primary_key=True)
+    combo: str = Field(primary_key=True)
+    sessions: int = _big()
+    """Those with a call that did not fail."""
+    cost_nano: int = _big()
 
 
 class Sightings(Base, table=True):
@@ -261,6 +297,8 @@ searches: Table = metadata.tables["searches"]
 plans: Table = metadata.tables["plans"]
 events: Table = metadata.tables["events"]
 spend: Table = metadata.tables["spend"]
+tagged_spend: Table = metadata.tables["tagged_spend"]
+served: Table = metadata.tables["served"]
 sightings: Table = metadata.tables["sightings"]
 erasures: Table = metadata.tables["erasures"]
 notes: Table = metadata.tables["notes"]

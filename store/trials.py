@@ -73,9 +73,9 @@ def _row(trial: TrialRecord) -> dict[str, Any]:
     }
 
 
-def load_trials(database: Database, agent: str) -> list[TrialRecord]:
-    """Oldest first."""
-    query = select(trials).where(trials.c.agent == agent).order_by(trials.c.serial)
+def load_trials(database: Database, agent: str, **equal: str) -> list[TrialRecord]:
+    """Oldest first. `equal` narrows them by columns, such as `arm`."""
+    query = select(trials).filter_by(agent=agent, **equal).order_by(trials.c.serial)
     usage = msgspec.json.Decoder(tuple[Billed, ...])
     with database.read() as connection:
         return [
@@ -87,6 +87,16 @@ def load_trials(database: Database, agent: str) -> list[TrialRecord]:
             )
             for row in connection.execute(query).mappings()
         ]
+
+
+def trial_costs(database: Database, agent: str, combos: Sequence[str]) -> dict[str, dict[str, int]]:
+    """By combo key and item hash: what the latest measured trial was billed."""
+    c, costs = trials.c, {combo: {} for combo in combos}
+    query = select(c.combo, c.item_hash, c.cost_nano).where(c.agent == agent, c.combo.in_(combos))
+    with database.read() as connection:
+        for combo, item, nano in connection.execute(query.where(c.status != "unmeasured").order_by(c.finished_at)):
+            costs[combo][item] = nano
+    return costs
 
 
 def count_trials(database: Database, search_id: int) -> int:

@@ -15,7 +15,8 @@ def upgrade() -> None:
         sa.Column("serial", SERIAL, nullable=False),
         sa.Column("request_id", sa.String(), nullable=False),
         sa.Column("agent", sa.String(), nullable=False),
-        sa.Column("session", sa.String(), nullable=True),
+        sa.Column("session", sa.String().with_variant(sa.String(collation="C"), "postgresql"), nullable=True),
+        sa.Column("tags", sa.String(), server_default="", nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("search_id", sa.BigInteger(), nullable=True),
         sa.Column("role", sa.String(), nullable=False),
@@ -108,10 +109,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("agent", "number", name="uq_searches_agent_number"),
     )
     op.create_table(
+        "served",
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("combo", sa.String(), nullable=False),
+        sa.Column("sessions", sa.BigInteger(), nullable=False),
+        sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("agent", "combo"),
+    )
+    op.create_table(
         "sessions",
         sa.Column("serial", SERIAL, nullable=False),
         sa.Column("agent", sa.String(), nullable=False),
-        sa.Column("session", sa.String(), nullable=False),
+        sa.Column("session", sa.String().with_variant(sa.String(collation="C"), "postgresql"), nullable=False),
+        sa.Column("tags", sa.String(), server_default="", nullable=False),
         sa.Column("combo", sa.String(), nullable=False),
         sa.Column("lineup", sa.String(), nullable=False),
         sa.Column("reason", sa.String(), nullable=False),
@@ -195,6 +205,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("agent", "day", "kind", "model"),
     )
     op.create_table(
+        "tagged_spend",
+        sa.Column("agent", sa.String(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("tags", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("cost_nano", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("agent", "day", "tags", "kind", "model"),
+    )
+    op.create_table(
         "trials",
         sa.Column("serial", SERIAL, nullable=False),
         sa.Column("agent", sa.String(), nullable=False),
@@ -204,7 +224,7 @@ def upgrade() -> None:
         sa.Column("item_hash", sa.String(), nullable=False),
         sa.Column("repeat", sa.Integer(), nullable=False),
         sa.Column("search_id", sa.BigInteger(), nullable=False),
-        sa.Column("session", sa.String(), nullable=False),
+        sa.Column("session", sa.String().with_variant(sa.String(collation="C"), "postgresql"), nullable=False),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("output", sa.String(), nullable=False),
         sa.Column("score", sa.Double(), nullable=True),
@@ -218,3 +238,4 @@ def upgrade() -> None:
         sa.UniqueConstraint("agent", "arm", "item_hash", "repeat", name="uq_trials_cell"),
     )
     op.create_index("ix_trials_search", "trials", ["search_id"], unique=False)
+    op.create_index("ix_trials_session", "trials", ["agent", "session"], unique=False)

@@ -1,0 +1,97 @@
+"""The routes under /api that only read: what the dashboard draws."""
+
+import asyncio
+import json
+from math import isfinite
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter
+from pydantic import BeforeValidator, Field
+from sqlalchemy import Row
+
+from ..config.prices import NANO
+from ..router.gateway import Gateway
+from ..router.refusal import Refusal
+from ..store.listing import Filter, list_sessions
+from ..store.spend import DAY_S
+from ..store.traffic import Cursor
+from .admin_access import admin_router
+from .history import Histories
+from .ledger import read_state
+from .overview import overview
+from .state import Turn
+from .views import iso
+
+_UNSET_IF_BLANK = BeforeValidator(lambda value: None if value == "" else value)
+"""As a form sends a field that was left empty."""
+_Score = Annotated[Annotated[float, Field(ge=0, le=1)] | None, _UNSET_IF_BLANK]
+_Window = Annotated[Annotated[float, Field(gt=0, le=36500 * DAY_S)] | None, _UNSET_IF_BLANK]
+_Limit = Annotated[Annotated[int, Field(ge=1, le=500)] | None, _UNSET_IF_BLANK]
+_Flag = Annotated[bool | None, _UNSET_IF_BLANK]
+_PAGE = 50
+_Reason = Literal["", "champion", "explore", "canary", "eval", "fallback", "repinned"]
+
+
+def figures_routes(gateway: Gateway) -> APIRouter:
+    routes, database = admin_router(gateway), gateway.database
+    histories = Histories(database)
+
+    def turn_of(agent: str) -> Turn:
+        settings = gateway.settings
+        return Turn(agent, settings, read_state(database, settings, agent), gateway.clock())
+
+    @routes.get("/agents/{agent}/overview")
+    async def headline(agent: str) -> dict[str, Any]:
+        await gateway.writer.flush()
+        return await asyncio.to_thread(lambda: overview(database, turn_of(agent)))
+
+    @routes.get("/agents/{agent}/history")
+    async def history(agent: str, window: _Window = None) -> dict[str, Any]:
+        await gateway.writer.flush()
+        return await asyncio.to_thread(lambda: histories.view(turn_of(agent), window))
+
+    @routes.get("/agents/{agent}/sessions")
+    async def sessions(
+        agent: str,
+        search: str = "",
+        reason: _Reason = "",
+        model: str = "",
+        min_score: _Score = None,
+        max_score: _Score = None,
+        errors: _Flag = None,
+        judged: _Flag = None,
+        cursor: str = "",
+        limit: _Limit = None,
+    ) -> dict[str, Any]:
+        wanted = Filter(search.strip(), reason, model, min_score, max_score, bool(errors), bool(judged))
+        source, before = gateway.settings.agents[agent].objective.source, _place(cursor) if cursor else None
+        await gateway.writer.flush()
+        rows, place = await asyncio.to_thread(list_sessions, database, agent, source, wanted, before, limit or _PAGE)
+        return {"sessions": [*map(_summary, rows)], "next": place and f"{place[0]!r}_{place[1]}"}
+
+    return routes
+
+
+def _place(cursor: str) -> Cursor:
+    at, _, serial = cursor.partition("_")
+    try:
+        if isfinite(float(at)) and 0 <= int(serial) < 2**63:
+            return float(at), int(serial)
+    except ValueError:
+        pass
+    raise Refusal(400, "invalid_request", "`cursor` must be the `next` of an earlier page.", "cursor")
+
+
+def _summary(row: Row[Any]) -> dict[str, Any]:
+    return {
+        "session": row.session,
+        "started_at": iso(row.created_at),
+        "combo": json.loads(row.combo),
+        "reason": row.reason,
+        "score": row.score,
+        "cost_usd": row.cost_nano / NANO,
+        "latency_s": row.latency_s,
+        "calls": row.calls,
+        "errors": row.errors,
+        "judge_state": row.judge_state,
+    }

@@ -1,0 +1,67 @@
+"""What an agent's live sessions would have cost on its first champion, against what they were billed. No I/O."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from ..store.served import Served
+
+_MOST_COMPARED = 20
+TrialCosts = Mapping[str, Mapping[str, int]]
+"""Nanodollars by combo key and eval item."""
+
+
+class Estimate(NamedTuple):
+    note: str
+    gross_nano: int | None = None
+    baseline_nano: float | None = None
+    """What a session costs on the first champion."""
+    source: Literal["live", "eval"] | None = None
+
+
+def estimate(
+    first: Collection[str], served: Mapping[str, Served], trial_costs: Callable[[Sequence[str]], TrialCosts]
+) -> Estimate:
+    """`first` has the first champion's key, and the one that it has had since a role was added or removed."""
+    own = _total([each for key, each in served.items() if key in first])
+    others = {key: each for key, each in served.items() if key not in first}
+    rest = _total(others.values())
+    if not own.sessions and not rest.sessions:
+        return Estimate("No live session has been served yet.", -rest.cost_nano)
+    if own.sessions:
+        baseline = own.cost_nano / own.sessions
+        note = (
+            f"Each live session of another combo is taken to have cost what the first champion's "
+            f"{_counted(own.sessions, 'live session')} cost on average, at the prices and prompts of that time."
+            if others
+            else "Only the first champion has served, so nothing has been saved yet."
+        )
+        return Estimate(note, round(baseline * rest.sessions) - rest.cost_nano, baseline, "live")
+    busiest = sorted(others, key=lambda key: -others[key].sessions)[:_MOST_COMPARED]
+    costs = trial_costs([*first, *busiest])
+    reference = {item: nano for key in first for item, nano in costs[key].items()}
+    ratios = {key: ratio for key in busiest if others[key].sessions and (ratio := _ratio(reference, costs[key]))}
+    if not ratios:
+        return Estimate(
+            "The first champion has served no live session, and no eval trials give the ratio of its cost to that "
+            "of a combo that has, so there is nothing to compare with."
+        )
+    baseline = sum(others[key].cost_nano * ratio for key, (ratio, _) in ratios.items())
+    baseline /= sum(others[key].sessions for key in ratios)
+    items = _counted(next(iter(ratios.values()))[1], "eval item")
+    note = f"The first champion has served no live session, so live costs are scaled by the ratio of costs on {items}."
+    return Estimate(note, round(baseline * rest.sessions) - rest.cost_nano - own.cost_nano, baseline, "eval")
+
+
+def _ratio(reference: Mapping[str, int], costs: Mapping[str, int]) -> tuple[float, int] | None:
+    """On the items that both have run, and how many those are."""
+    items = reference.keys() & costs.keys()
+    paid = sum(costs[item] for item in items)
+    return (sum(reference[item] for item in items) / paid, len(items)) if paid else None
+
+
+def _total(each: Collection[Served]) -> Served:
+    return Served(sum(one.sessions for one in each), sum(one.cost_nano for one in each))
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
