@@ -1,0 +1,84 @@
+// What the loop is doing now: a search, or a challenger's trial.
+import { count, dollars, percent, plural, points, sameCombo, seconds } from "../lib/format.js";
+import { Card, Combo, Meter, Stat, Table } from "../lib/parts.js";
+import { html } from "../lib/view.js";
+
+const VERDICTS = {
+  better: "It is shown to be better.",
+  cheaper: "It is much cheaper, and shown to be within the margin.",
+  meets_constraints: "It meets the constraints that the champion breaks.",
+  fewer_errors: "It has clearly fewer errors.",
+  unproven: "It is not proven yet.",
+  behind: "It is behind.",
+};
+const SIDES = [
+  { title: "Side", cell: (row) => row.side },
+  { title: "Score", numeric: true, cell: (row) => percent(row.score) },
+  { title: "Cost", numeric: true, cell: (row) => dollars(row.cost_usd) },
+  { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
+];
+
+export function Search({ status: { search, phase } }) {
+  if (phase !== "searching") return null;
+  if (!search) return html`<${Card} wide title="Search" hint="It starts with the loop's next step." />`;
+  return html`<${Card} wide title="Search" hint="It ends when it is sure of the winner, or when its budget is spent.">
+    <dl class="stats small">
+      <${Stat} label="Trials run" value=${count(search.trials)} />
+      <${Stat} label="Spent" value=${dollars(search.spent_usd)} />
+      <${Stat} label="Budget" value=${dollars(search.budget_usd)} />
+    </dl>
+    <${Meter} share=${search.budget_usd ? search.spent_usd / search.budget_usd : 0} />
+  <//>`;
+}
+
+function Evidence({ found }) {
+  const title = found.live ? `In ${plural(found.items, "pair")} of live sessions` : `On ${plural(found.items, "eval item")}`;
+  if (!found.items) return html`<div><h3>In live traffic</h3><p>No pair of sessions has been scored yet.</p></div>`;
+  const rows = [
+    { side: "Challenger", ...found.challenger },
+    { side: "Champion", ...found.champion },
+  ];
+  const bound = found.lower_bound === null ? "" : `, and at least ${points(found.lower_bound)}`;
+  return html`<div>
+    <h3>${title}</h3>
+    <${Table} label=${title} columns=${SIDES} rows=${rows} />
+    <p>
+      <b>${VERDICTS[found.verdict]}</b>
+      ${` Its gain is ${points(found.gain)} points${bound}. A bound above ${points(found.bar)} passes.`}
+    </p>
+  </div>`;
+}
+
+/** A canary that the eval set has proven has no live test, only its sessions. */
+function Served({ status }) {
+  const rows = [
+    { side: "Challenger", ...status.combos.find(({ combo }) => sameCombo(combo, status.challenger)) },
+    { side: "Champion", ...status.combos.find(({ combo }) => sameCombo(combo, status.champion)) },
+  ];
+  if (!rows[0].sessions) return html`<div><h3>In live traffic</h3><p>It has served no session yet.</p></div>`;
+  const sessions = { title: "Sessions", numeric: true, cell: (row) => count(row.sessions) };
+  return html`<div>
+    <h3>In live traffic</h3>
+    <${Table} label="In live traffic" columns=${[SIDES[0], sessions, ...SIDES.slice(1)]} rows=${rows} />
+    <p class="hint">All the sessions of each, from before the canary too.</p>
+  </div>`;
+}
+
+function stage({ phase, shares, challenger }) {
+  if (!challenger) return ["Former champion on probation", "It comes back if the cheaper one proves worse."];
+  if (phase === "awaiting_approval") return ["Challenger", "It waits for you to approve or reject it."];
+  const share = shares.find(({ reason }) => reason === "canary")?.share;
+  return ["Challenger", share ? `As a canary, it gets ${percent(share)} of new sessions.` : "It gets no new sessions."];
+}
+
+export function Challenger({ status }) {
+  const { challenger, comparison, live_test: test } = status;
+  if (!challenger && !test) return null;
+  const [title, hint] = stage(status);
+  return html`<${Card} wide title=${title} hint=${hint} tools=${html`<${Combo} large combo=${challenger ?? test.combo} />`}>
+    <div class="columns">
+      ${comparison && !(test && comparison.live) && html`<${Evidence} found=${comparison} />`}
+      ${test ? html`<${Evidence} found=${test} />` : !comparison?.live && html`<${Served} status=${status} />`}
+    </div>
+  <//>`;
+}

@@ -1,0 +1,56 @@
+// One agent's page: its heading, its warnings, and the view that the route names.
+import { Loaded, agentPath, useData } from "../lib/api.js";
+import { words } from "../lib/format.js";
+import { Badge, Notice, Prose } from "../lib/parts.js";
+import { link } from "../lib/route.js";
+import { html, useEffect } from "../lib/view.js";
+import { Audit } from "./audit.js";
+import { Decisions } from "./decisions.js";
+import { Orders } from "./orders.js";
+import { Overview } from "./overview.js";
+import { Sessions } from "./sessions.js";
+
+const VIEWS = { overview: Overview, audit: Audit, sessions: Sessions, decisions: Decisions };
+const TONES = { steady: "good", searching: "accent", canary: "accent", awaiting_approval: "warn" };
+
+function Warnings({ status, agent }) {
+  return html`${status.config_error &&
+    html`<${Notice} tone="bad" title="The config file has an error, so the last good config stays in force">
+      <${Prose} text=${status.config_error} />
+    <//>`}
+    ${status.problem && html`<${Notice} title="The search has a problem"><${Prose} text=${status.problem} /><//>`}
+    ${status.regressions.length > 0 &&
+    html`<${Notice} tone="bad" title="The champion has regressed: ${status.regressions.join(", ")}">
+      <a href=${link({ agent, view: "decisions" })}>See what was measured</a>
+    <//>`}`;
+}
+
+function Page({ route, status, overview, since }) {
+  const view = Object.hasOwn(VIEWS, route.view) ? route.view : "overview";
+  const { agent } = route;
+  useEffect(() => void (document.title = `${agent} · ${words(view)} · rolecast`), [view]);
+  const tab = (name) =>
+    html`<a href=${link({ agent, view: name })} aria-current=${name === view ? "page" : undefined}>${words(name)}</a>`;
+  return html`<div class="heading">
+      <div class="tools">
+        <h1 tabindex="-1">${agent}</h1>
+        <span role="status"><${Badge} tone=${TONES[status.phase]}>${words(status.phase)}<//></span>
+      </div>
+      <${Orders} status=${status} overview=${overview.data} />
+    </div>
+    <nav class="tabs" aria-label="Views">${Object.keys(VIEWS).map(tab)}</nav>
+    <div class="grid">
+      <${Warnings} status=${status} agent=${agent} />
+      <${VIEWS[view]} route=${{ ...route, view }} status=${status} overview=${overview} since=${since} />
+    </div>`;
+}
+
+export function Agent({ route }) {
+  const status = useData(agentPath(route.agent), 5);
+  // What is dear to work out is polled seldom, and fetched again whenever the loop decides something.
+  const since = JSON.stringify([status.data?.phase, status.data?.champion, status.data?.combos.length]);
+  const overview = useData(agentPath(route.agent, "/overview"), 15, since);
+  return html`<${Loaded} from=${status} what="the agent">
+    ${(data) => html`<${Page} route=${route} status=${data} overview=${overview} since=${since} />`}
+  <//>`;
+}

@@ -1,0 +1,112 @@
+// Score and cost over time, with the loop's turning points marked.
+import { Loaded, agentPath, useData } from "../lib/api.js";
+import { Legend, Plot, axis, stroke } from "../lib/chart.js";
+import { count, dollars, moment, percent, plural, words } from "../lib/format.js";
+import { Card, Choice, Disclosure, Empty, Table } from "../lib/parts.js";
+import { go } from "../lib/route.js";
+import { html } from "../lib/view.js";
+import { feedbackCommand } from "./traffic.js";
+
+const DAY = 86400;
+const WINDOWS = [["3600", "Hour"], ["86400", "Day"], ["604800", "Week"], ["2592000", "30 days"], ["", "All"]];
+const TICK_STEPS = [1, 5, 10, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200, DAY, 2 * DAY, 7 * DAY, 30 * DAY];
+const MARKS = {
+  promoted: { mark: "triangle", pointStyle: "triangle", colour: "good" },
+  rolled_back: { mark: "square", pointStyle: "rect", colour: "warn" },
+  regression: { mark: "diamond bad", pointStyle: "rectRot", colour: "bad" },
+};
+const SERIES = {
+  score: { title: "Score", write: percent, tick: (value) => `${Math.round(value * 100)}%`, max: 1, of: "scored" },
+  cost_usd: { title: "Cost a session", write: dollars, tick: dollars, of: "sessions" },
+};
+const COLUMNS = [
+  { title: "From", cell: (row) => html`<span class="nowrap">${moment(row.at)}</span>` },
+  { title: "Sessions", numeric: true, cell: (row) => count(row.sessions) },
+  { title: "Scored", numeric: true, cell: (row) => count(row.scored) },
+  { title: "Score", numeric: true, cell: (row) => percent(row.score) },
+  { title: "Cost a session", numeric: true, cell: (row) => dollars(row.cost_usd) },
+];
+
+const secondsOf = ({ at }) => Date.parse(at) / 1000;
+
+function timeAxis(colours, min, max) {
+  const step = TICK_STEPS.find((each) => (max - min) / each <= 6) ?? 90 * DAY;
+  const offset = new Date(min * 1000).getTimezoneOffset() * 60;
+  const ticks = [];
+  for (let value = Math.ceil((min - offset) / step) * step + offset; value <= max; value += step) ticks.push({ value });
+  const style = step >= DAY ? { month: "short", day: "numeric" } : { timeStyle: step < 60 ? "medium" : "short" };
+  // An hour's slack keeps a day's tick on its date when the clocks change.
+  const callback = (value) => new Date((value + (step >= DAY ? 3600 : 0)) * 1000).toLocaleString(undefined, style);
+  const afterBuildTicks = (scale) => (scale.ticks = ticks);
+  return axis(colours, { min, max, afterBuildTicks, grid: { display: false }, ticks: { callback, padding: 0, autoSkipPadding: 16 } });
+}
+
+function describe(colours, field, { points, bucket_s: bucket }, events) {
+  const series = SERIES[field];
+  const middle = (point) => secondsOf(point) + bucket / 2;
+  const data = points.filter((point) => point[field] !== null).map((point) => ({ x: middle(point), y: point[field], point }));
+  const end = Math.max(secondsOf(points.at(-1)) + bucket, ...events.map(secondsOf));
+  const marks = events.map((event) => ({ x: secondsOf(event), y: 1, event }));
+  const colour = colours.accent;
+  const datasets = [
+    ...Object.entries(MARKS).map(([kind, { pointStyle, colour }]) => ({
+      data: marks.filter(({ event }) => event.kind === kind),
+      ...{ yAxisID: "top", pointStyle, backgroundColor: colours[colour], pointRadius: 7, pointHoverRadius: 8 },
+      ...{ pointBorderColor: colours.card, clip: false },
+    })),
+    {
+      ...{ data, showLine: true, borderColor: colour, borderWidth: 2, borderJoinStyle: "round", clip: false },
+      ...{ pointRadius: data.length > 24 ? 0 : 2.5, pointBackgroundColor: colour, fill: "start", backgroundColor: `${colour}14` },
+    },
+  ];
+  const scales = {
+    x: timeAxis(colours, secondsOf(points[0]), end),
+    y: axis(colours, { min: 0, max: series.max, ticks: { maxTicksLimit: 6, callback: series.tick } }),
+    top: { axis: "y", display: false, min: 0, max: 1 },
+  };
+  const callbacks = {
+    title: ([{ raw }]) => moment((raw.event ?? raw.point).at),
+    label: ({ raw }) =>
+      raw.event ? words(raw.event.kind) : `${series.write(raw.y)} in ${plural(raw.point[series.of], "session")}`,
+  };
+  const under = ({ ctx, chartArea, scales }) => {
+    for (const { x, event } of marks) {
+      const at = scales.x.getPixelForValue(x);
+      stroke(ctx, colours[MARKS[event.kind].colour], [at, chartArea.top], [at, chartArea.bottom], [3, 3]);
+    }
+  };
+  const interaction = { mode: "nearest", axis: "x", intersect: false };
+  return { datasets, under, options: { scales, interaction, tooltip: { callbacks }, layout: { padding: { top: 8 } } } };
+}
+
+function Charts({ agent, history, events }) {
+  if (!history.points.length) return html`<${Empty} title="No session in this period">Choose a longer one.<//>`;
+  const marked = events.filter((event) => event.kind in MARKS && secondsOf(event) >= secondsOf(history.points[0]));
+  const chart = ([field, { title }]) =>
+    history.points.some((point) => point[field] !== null)
+      ? html`<div>
+          <h3>${title}</h3>
+          <${Plot} short label="${title} over time, with ${plural(marked.length, "decision")} marked"
+            shows=${[history, marked]} describe=${(colours) => describe(colours, field, history, marked)} />
+        </div>`
+      : html`<${Empty} title="No session has a score" command=${feedbackCommand(agent)}>
+          Send feedback, or give the agent a <code>judge</code>.
+        <//>`;
+  return html`<div class="columns">${Object.entries(SERIES).map(chart)}</div>
+    <${Legend} entries=${Object.entries(MARKS).map(([kind, { mark }]) => [mark, words(kind)])} />
+    <${Disclosure} title="Show as a table">
+      <${Table} label="Score and cost over time" columns=${COLUMNS} rows=${history.points.toReversed()} first=${12} />
+    <//>`;
+}
+
+export function History({ route, since }) {
+  const history = useData(agentPath(route.agent, "/history", [["window", route.window]]), 15, since);
+  const events = useData(agentPath(route.agent, "/events", [["last", 1000]]), 30, since).data ?? [];
+  const choose = (window) => go({ ...route, window });
+  const tools = html`<${Choice} label="Period" options=${WINDOWS} value=${route.window ?? ""} onChange=${choose} />`;
+  return html`<${Card} wide title="Over time" hint="Means of all live sessions, whatever their combo." tools=${tools}>
+    <${Loaded} from=${history} what="the history">
+      ${(data) => html`<${Charts} agent=${route.agent} history=${data} events=${events} />`}
+    <//>
+  <//>`;
+}

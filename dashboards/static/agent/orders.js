@@ -1,0 +1,96 @@
+// The operator's buttons. Each asks first, and says what will happen.
+import { agentPath, refresh, request } from "../lib/api.js";
+import { Combo, Notice, Prose } from "../lib/parts.js";
+import { submitting } from "../lib/route.js";
+import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
+
+const SEARCH = "A search starts on the eval set. It runs the agent's tools for real, and may spend `eval.budget_usd`.";
+const EXPLORE = "Combos that were set aside are tried again, on the share of new sessions that `explore` allows.";
+const FREEZE = "Every new session gets the champion. Nothing is searched, explored or promoted until you unfreeze it.";
+const UNFREEZE = "Searches, exploration and promotions go on, unless the config has a `hold`.";
+
+function ordersFor({ phase, challenger, champion }, overview) {
+  const isFrozen = phase === "frozen";
+  const orders = [
+    challenger && {
+      ...{ name: "Approve", route: "promote", look: "primary", stands: true, body: { combo: challenger } },
+      question: "Approve the challenger?",
+      combos: { "New champion": challenger, Replaces: champion },
+      effect: "New sessions get it at once, with no further test. Open sessions keep their models.",
+    },
+    challenger && {
+      ...{ name: "Reject", route: "reject", look: "danger", question: "Reject the challenger?" },
+      combos: { Challenger: challenger },
+      effect: "It is dropped, and is not promoted automatically again. The champion stays.",
+    },
+    overview?.previous && {
+      ...{ name: "Roll back", route: "rollback", look: "danger", question: "Roll back to the previous champion?" },
+      combos: { Restores: overview.previous, Replaces: champion },
+      effect: "New sessions get it at once. The combo that it replaces is not promoted automatically again.",
+      option: ["evict", "Move open sessions too, which loses their prompt caches"],
+    },
+    overview &&
+      !isFrozen && {
+        ...{ name: "Re-select", route: "reselect", question: "Select again?" },
+        effect: overview.has_eval ? SEARCH : EXPLORE,
+      },
+    isFrozen
+      ? { name: "Unfreeze", route: "unfreeze", question: "Unfreeze the agent?", effect: UNFREEZE }
+      : { name: "Freeze", route: "freeze", question: "Freeze the agent?", effect: FREEZE },
+  ];
+  return orders.filter(Boolean);
+}
+
+/** `order` is as it was when its button was pressed, so what is sent is what was shown. */
+function Confirmation({ agent, order, onClose }) {
+  const dialog = useRef();
+  const [{ isSending, problem }, setOutcome] = useState({});
+  const [ticked, tick] = useState(false);
+  useLayoutEffect(() => dialog.current.showModal(), []);
+
+  async function send() {
+    if (isSending) return;
+    setOutcome({ isSending: true });
+    try {
+      const body = { ...order.body, ...(order.option && { [order.option[0]]: ticked }) };
+      await request(agentPath(agent, `/${order.route}`), { body });
+      dialog.current?.close();
+      document.querySelector("h1")?.focus(); // The button that had the focus may be gone.
+    } catch (error) {
+      setOutcome({ problem: error });
+    }
+    refresh();
+  }
+
+  return html`<dialog ref=${dialog} onClose=${onClose} aria-labelledby="question" aria-describedby="effect">
+    <form class="stack" onSubmit=${submitting(send)}>
+      <h2 id="question">${order.question}</h2>
+      ${Object.entries(order.combos ?? {}).map(
+        ([label, combo]) => html`<div><p class="hint">${label}</p><${Combo} combo=${combo} /></div>`,
+      )}
+      <p id="effect"><${Prose} text=${order.effect} /></p>
+      ${order.option &&
+      html`<label class="check">
+        <input type="checkbox" checked=${ticked} onChange=${() => tick(!ticked)} />${order.option[1]}
+      </label>`}
+      ${problem &&
+      html`<${Notice} tone="bad" title=${problem.status ? "That was not done" : "That may not have been done"}>
+        <${Prose} text=${problem.message} />
+      <//>`}
+      <div class="tools">
+        <button type="button" autofocus onClick=${() => dialog.current.close()}>Cancel</button>
+        <button class=${order.look ?? "primary"} aria-disabled=${Boolean(isSending)}>${order.name}</button>
+      </div>
+    </form>
+  </dialog>`;
+}
+
+export function Orders({ status, overview }) {
+  const [asked, ask] = useState(null);
+  const button = (order) =>
+    html`<button key=${order.name} class=${order.stands ? "primary" : undefined} onClick=${() => ask(order)}>
+      ${order.name}
+    </button>`;
+  return html`<div class="tools" role="group" aria-label="Orders">${ordersFor(status, overview).map(button)}</div>
+    ${asked && html`<${Confirmation} key=${asked.name} agent=${status.agent} order=${asked} onClose=${() => ask(null)} />`}`;
+}

@@ -1,0 +1,77 @@
+// One session: its calls, and what the judge said of it.
+import { Loaded, agentPath, useData } from "../lib/api.js";
+import { count, dollars, moment, percent, seconds, words } from "../lib/format.js";
+import { Badge, Card, Code, Combo, Disclosure, Stat } from "../lib/parts.js";
+import { link } from "../lib/route.js";
+import { html, useEffect, useRef } from "../lib/view.js";
+
+const cost = ({ cost_usd: usd, estimated }) => `${estimated ? "about " : ""}${dollars(usd)}`;
+
+function tokens(usage) {
+  const kinds = Object.entries(usage ?? {}).filter(([name, amount]) => name.endsWith("_tokens") && amount);
+  const text = kinds.map(([name, amount]) => `${count(amount)} ${name.slice(0, -"_tokens".length).replaceAll("_", " ")}`);
+  return text.length > 0 && `tokens: ${text.join(", ")}`;
+}
+
+function Call({ call }) {
+  const facts = [
+    cost(call),
+    seconds(call.latency_s),
+    call.first_token_s !== null && `first token after ${seconds(call.first_token_s)}`,
+    tokens(call.usage),
+    call.served_model && call.served_model !== call.model && `served as ${call.served_model}`,
+  ];
+  const said = call.content && [...call.content.messages, { role: "reply", text: call.content.reply }];
+  const outcome = call.outcome === "ok" ? "OK" : words(call.outcome);
+  return html`<li class="call stack">
+    <div>
+      <h3>
+        <${Combo} combo=${{ [call.role]: call.model }} />
+        <${Badge} tone=${call.outcome === "ok" ? "good" : "bad"}>${call.status} ${outcome}<//>
+      </h3>
+      <p>${facts.filter(Boolean).join(" · ")}</p>
+      <p class="hint">${moment(call.at)} · ${call.request_id}</p>
+    </div>
+    ${said &&
+    html`<${Disclosure} title="Prompt and reply">
+      <div class="stack">
+        ${said.map(({ role, text }) => html`<div><p class="hint">${words(role)}</p><${Code}>${text}<//></div>`)}
+      </div>
+    <//>`}
+  </li>`;
+}
+
+const Verdict = ({ title, state, score, reason }) =>
+  html`<${Card} wide title=${title} tools=${html`<${Badge}>${score === null ? words(state) : percent(score)}<//>`}>
+    ${reason && html`<blockquote>${reason}</blockquote>`}
+    ${state === "due" && html`<p class="hint">It is judged once it has ended.</p>`}
+  <//>`;
+
+function Details({ found }) {
+  const { trial, judge, calls } = found;
+  const times = `Started ${moment(found.started_at)}${found.ended_at ? `, ended ${moment(found.ended_at)}` : ""}.`;
+  const tags = Array.isArray(found.tags) ? found.tags : Object.entries(found.tags).map((tag) => tag.join("="));
+  const hasText = calls.some((call) => call.content);
+  return html`<${Card} wide title=${found.session} hint=${times} tools=${html`<${Combo} large combo=${found.combo} />`}>
+      <dl class="stats small">
+        <${Stat} label="Score" value=${percent(found.score)} note=${found.feedback !== null && `Feedback: ${percent(found.feedback)}`} />
+        <${Stat} label="Cost" value=${cost(found)} />
+        <${Stat} label="Latency" value=${seconds(found.latency_s)} />
+        <${Stat} label="Reason" value=${words(found.reason)} note=${!found.counted && "Not in the live statistics"} />
+      </dl>
+      ${tags.length > 0 && html`<p class="hint">Tags: ${tags.join(", ")}</p>`}
+    <//>
+    ${judge && html`<${Verdict} title="The judge" ...${judge} />`}
+    ${trial && html`<${Verdict} title="Eval item ${trial.item}" state=${trial.status} ...${trial} />`}
+    <${Card} wide title="Calls" hint=${!hasText && "No prompt or reply is stored for this session."}>
+      <ol class="calls stack">${calls.map((call) => html`<${Call} call=${call} />`)}</ol>
+    <//>`;
+}
+
+export function Session({ route }) {
+  const session = useData(agentPath(route.agent, `/sessions/${encodeURIComponent(route.session)}`), 10);
+  const back = useRef();
+  useEffect(() => back.current.focus(), []); // The link that led here is gone.
+  return html`<div class="wide"><a ref=${back} href=${link({ ...route, session: null })}>← Back to the sessions</a></div>
+    <${Loaded} from=${session} what="the session">${(found) => html`<${Details} found=${found} />`}<//>`;
+}

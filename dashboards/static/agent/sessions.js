@@ -1,0 +1,104 @@
+// Sessions, filtered and paged.
+import { Loaded, agentPath, useData } from "../lib/api.js";
+import { count, dollars, moment, percent, seconds, words } from "../lib/format.js";
+import { Badge, Card, Combo, Empty, Field, Table } from "../lib/parts.js";
+import { go, link, submitting, useDraft } from "../lib/route.js";
+import { html, useState } from "../lib/view.js";
+import { Session } from "./session.js";
+import { FirstSession } from "./traffic.js";
+
+const PAGE = 25;
+const FILTERS = ["search", "reason", "model", "min_score", "max_score", "errors", "judged"];
+const REASONS = ["champion", "explore", "canary", "eval", "fallback", "repinned"];
+
+const filtersOf = (route) => Object.fromEntries(FILTERS.map((name) => [name, route[name]]));
+// Scores are typed as they are shown, in percent.
+const asked = ([name, value]) => [name, value && name.endsWith("_score") ? String(value / 100) : value];
+
+function Filters({ route, models }) {
+  const { draft, set, bind, reset } = useDraft(filtersOf(route));
+  const show = (filters) => go({ agent: route.agent, view: route.view, ...filters });
+  function clear() {
+    reset();
+    show({});
+  }
+  const select = (name, values) =>
+    html`<select ...${bind(name)}>
+      <option value="">Any</option>
+      ${values.map((value) => html`<option value=${value}>${value}</option>`)}
+    </select>`;
+  const check = (name, label) =>
+    html`<label class="check">
+      <input type="checkbox" checked=${Boolean(draft[name])} onChange=${() => set({ [name]: draft[name] ? "" : "true" })} />
+      ${label}
+    </label>`;
+  const score = { type: "number", min: 0, max: 100, step: "any" };
+  return html`<form class="fields" role="search" onSubmit=${submitting(() => show(draft))}>
+    <${Field} label="Id starts with"><input type="search" ...${bind("search")} /><//>
+    <${Field} label="Reason">${select("reason", REASONS)}<//>
+    <${Field} label="Model">${select("model", models)}<//>
+    <${Field} label="Score from (%)"><input ...${score} ...${bind("min_score")} /><//>
+    <${Field} label="Score to (%)"><input ...${score} ...${bind("max_score")} /><//>
+    ${check("errors", "With errors")} ${check("judged", "Judged")}
+    <div class="tools"><button class="primary">Filter</button><button type="button" onClick=${clear}>Clear</button></div>
+  </form>`;
+}
+
+function Pager({ route, next, trail, setTrail }) {
+  const turn = (cursor) => go({ ...route, cursor });
+  const newer = () => route.cursor && turn(trail.get(route.cursor));
+  function older() {
+    if (!next) return;
+    setTrail(new Map(trail).set(String(next), route.cursor));
+    turn(next);
+  }
+  return html`<nav class="tools" aria-label="Pages">
+    <button aria-disabled=${!route.cursor} onClick=${newer}>Newer</button>
+    <button aria-disabled=${!next} onClick=${older}>Older</button>
+  </nav>`;
+}
+
+function columnsFor(route) {
+  const calls = (row) => html`${row.errors > 0 && html`<${Badge} tone="bad">${count(row.errors)} failed<//>`} ${count(row.calls)}`;
+  return [
+    {
+      title: "Session",
+      cell: (row) =>
+        html`<a class="name" href=${link({ ...route, session: row.session })}>${row.session}</a>
+          <small class="nowrap">${moment(row.started_at)}</small>`,
+    },
+    { title: "Combo", cell: (row) => html`<${Combo} combo=${row.combo} />` },
+    { title: "Reason", cell: (row) => words(row.reason) },
+    {
+      ...{ title: "Score", numeric: true },
+      cell: (row) => html`${percent(row.score)}${row.judge_state === "scored" && html`<small>judged</small>`}`,
+    },
+    { title: "Cost", numeric: true, cell: (row) => dollars(row.cost_usd) },
+    { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
+    { title: "Calls", numeric: true, cell: calls },
+  ];
+}
+
+function List({ route, status, overview, ...paging }) {
+  const filters = Object.entries(filtersOf(route));
+  const query = [...filters.map(asked), ["cursor", route.cursor], ["limit", PAGE]];
+  const page = useData(agentPath(route.agent, "/sessions", query), 10);
+  const models = [...new Set(Object.values(overview.data?.roles ?? {}).flat())];
+  const isAll = !route.cursor && filters.every(([, value]) => !value);
+  const show = ({ sessions, next }) =>
+    html`${sessions.length
+        ? html`<${Table} label="Sessions" columns=${columnsFor(route)} rows=${sessions} rowKey=${(row) => row.session} />`
+        : html`<${Empty} title="No session matches">${isAll ? "None has come yet." : "Loosen or clear the filters."}<//>`}
+      ${(next || route.cursor) && html`<${Pager} route=${route} next=${next} ...${paging} />`}`;
+  return html`${!status.combos.length && isAll && html`<${FirstSession} status=${status} />`}
+    <${Card} wide title="Sessions" hint="The newest first.">
+      <${Filters} route=${route} models=${models} />
+      <${Loaded} from=${page} what="the sessions">${show}<//>
+    <//>`;
+}
+
+export function Sessions(page) {
+  const [trail, setTrail] = useState(new Map()); // For each cursor, the one before it.
+  if (page.route.session) return html`<${Session} key=${page.route.session} route=${page.route} />`;
+  return html`<${List} ...${page} trail=${trail} setTrail=${setTrail} />`;
+}
