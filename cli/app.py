@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from ..controller.admin_api import admin_routes
 from ..controller.controller import Controller
 from ..controller.figures_api import figures_routes
+from ..controller.reporting.route import report_routes
 from ..dashboards.page import add_dashboard
 from ..router.client_api import client_routes
 from ..router.gateway import Gateway
@@ -25,6 +26,7 @@ def build_app(gateway: Gateway, controller: Controller, scrape: Callable[[], Awa
     api.include_router(client_routes(gateway))
     api.include_router(admin_routes(gateway, controller))
     api.include_router(figures_routes(gateway))
+    api.include_router(report_routes(gateway))
     add_dashboard(api, gateway)
 
     @api.get("/metrics")

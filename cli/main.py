@@ -1,25 +1,24 @@
 """The `rolecast` command. Commands import what they need when they run, which keeps `--help` fast."""
 
 import gc
-import sys
 from typing import Annotated
 
 import typer
 
-from ..config.errors import InputError
-from ..router.refusal import Refusal
-from ..store.errors import Unavailable
 from . import steer
-from .check import check
+from .check.command import check
 from .demo.command import demo
-from .options import printable
+from .failures import no_traceback
+from .init import init, schema
 from .replay import replay
+from .report import report
 from .select import select
 from .serve import serve
+from .spend import spend
 from .status import status
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, check, serve, status, select, replay):
+for command in (demo, init, schema, check, serve, status, spend, select, replay, report):
     app.command()(command)
 for command in (steer.promote, steer.reject, steer.rollback, steer.freeze, steer.unfreeze, steer.erase):
     app.command()(command)
@@ -42,9 +41,5 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, a third of the time for imports goes to looking for garbage.
-    try:
+    with no_traceback():
         app(prog_name="rolecast")
-    except (InputError, Refusal) as error:
-        sys.exit(printable(str(error)))
-    except Unavailable as error:
-        sys.exit(f"The database is unavailable: {error}")

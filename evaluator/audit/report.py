@@ -25,6 +25,10 @@ class ComboResult(Struct, frozen=True):
     on_frontier: bool
     tied_with_best: bool
     monthly_usd: float | None
+    measured_score: float | None = None
+    """The plain mean. `score` is adjusted for the difficulty of the items that the combo ran on."""
+    ranked: bool = True
+    """It has enough results to be the best, a winner, tied or on the frontier."""
 
 
 class ModelResult(Struct, frozen=True):
@@ -100,8 +104,11 @@ class Report(Struct, frozen=True):
     reference: Combo | None
     """The champion if it has results, else the best."""
     cheapest_tied: Tie | None
+    """None if no tied combo is cheaper than the best."""
     skipped: tuple[Skip, ...]
     bands: tuple[Band, ...]
     what_if: WhatIf
     prices: dict[str, tuple[float, float]]
     """The known prices of the models, before `what_if`."""
+    never_called: tuple[str, ...] = ()
+    """Roles that go uncalled whatever the models."""

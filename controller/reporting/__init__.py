@@ -1,0 +1,1 @@
+"""An agent's report and exports: its stored results, gathered for the audit."""

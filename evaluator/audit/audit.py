@@ -1,0 +1,86 @@
+"""From results to a report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from msgspec import structs
+
+from ...bandit.objective import ROUNDING, Objective
+from ...config.settings import Combo
+from .estimates import Estimates, estimate
+from .pricing import at_prices
+from .ranking import Ranking, envelope, frontier, rank
+from .report import Band, ComboResult, Report, Tie, WhatIf
+from .results import Results
+from .roles import role_results
+from .skips import find_skips
+from .summary import summarise
+
+
+def audit(
+    results: Results, objective: Objective, what_if: WhatIf, champion: Combo | None = None, sources: Sequence[str] = ()
+) -> Report:
+    """Raises `InputError` for a what-if price that cannot be applied."""
+    asked = at_prices(results, what_if.prices)
+    empty = Report(
+        name=results.name, source=results.source, sources=tuple(sources), summary=results.notes, roles=(), combos=(),
+        champion=champion, best=None, winner=None, reference=None, cheapest_tied=None, skipped=(), bands=(),
+        what_if=what_if, prices=results.tariff.rates(),
+    )  # fmt: skip
+    if not results.rows:
+        return empty
+    combos, estimates = [row.combo for row in asked.rows], estimate(asked.rows)
+    ranking = rank(estimates)
+    usual = objective.choose((rank(estimate(results.rows)) if what_if.prices else ranking).points)
+    if what_if.cost_weight is not None:
+        objective = replace(objective, cost_weight=what_if.cost_weight, tolerance=None)
+    winner, steps = objective.choose(ranking.points), envelope(ranking.points, objective)
+    reference = combos.index(champion) if champion in combos else ranking.best
+    skipped, never_called = find_skips(asked, estimates)
+    ends = [weight for weight, _ in steps[1:]]
+    report = structs.replace(
+        empty,
+        roles=role_results(asked, estimates, reference),
+        combos=_combo_results(combos, estimates, ranking, what_if.monthly_sessions),
+        best=combos[ranking.best],
+        winner=None if winner is None else combos[winner],
+        reference=combos[reference],
+        cheapest_tied=_cheapest(combos, estimates, ranking.best, ranking.tied),
+        skipped=skipped,
+        never_called=never_called,
+        bands=tuple(Band(start, end, combos[at]) for (start, at), end in zip_longest(steps, ends)),
+    )
+    hopeful = _cheapest(combos, estimates, ranking.best, [at for at in ranking.open if at in ranking.points])
+    said = summarise(report, objective, None if usual is None else combos[usual], hopeful)
+    return structs.replace(report, summary=(*said, *asked.notes))
+
+
+def _combo_results(
+    combos: Sequence[Combo], estimates: Estimates, ranking: Ranking, monthly_sessions: int | None
+) -> tuple[ComboResult, ...]:
+    efficient, tied = frontier(ranking.points), set(ranking.tied)
+    order = sorted(range(len(combos)), key=lambda at: (-estimates.scores[at], estimates.costs[at].mean))
+    return tuple(
+        ComboResult(
+            combo=combos[at],
+            count=estimates.counts[at],
+            score=estimates.score(at),
+            cost_usd=estimates.costs[at],
+            latency_s=estimates.latencies[at],
+            on_frontier=at in efficient,
+            tied_with_best=at in tied,
+            monthly_usd=None if monthly_sessions is None else estimates.costs[at].mean * monthly_sessions,
+            measured_score=estimates.measured[at],
+            ranked=at in ranking.points,
+        )
+        for at in order
+    )
+
+
+def _cheapest(combos: Sequence[Combo], estimates: Estimates, best: int, among: Sequence[int]) -> Tie | None:
+    costs = [cost.mean for cost in estimates.costs]
+    at = min(among, key=lambda at: (costs[at], -estimates.scores[at]), default=best)
+    if costs[at] >= costs[best] * (1 - ROUNDING):
+        return None
+    return Tie(combos[at], costs[best] / costs[at] if costs[at] else None, estimates.gap(best, at))

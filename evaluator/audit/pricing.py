@@ -1,0 +1,85 @@
+"""The same results at other prices, from their tokens."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import astuple, replace
+from decimal import Decimal
+
+from ...bandit.sequential import Moments
+from ...config.errors import InputError, suggest
+from ...config.prices import NANO, Price, Rates
+from .results import Results, Row, Tariff
+
+
+def at_prices(results: Results, prices: Mapping[str, tuple[float, float]]) -> Results:
+    """Raises `InputError` for a price that cannot be applied at all, and notes one that applies only in part."""
+    for model in prices:
+        if model not in results.models:
+            raise InputError(f"{results.name} has no model '{model[:200]}'. {suggest(model, results.models)}")
+    old = results.tariff
+    known = {model: price for model, price in old.prices.items() if model not in old.unsplit}
+    tariff = replace(old, prices={**old.prices, **{m: _moved(known.get(m), *rates) for m, rates in prices.items()}})
+    rows = [repriced(row, tariff) if _uses(row, prices) else row for row in results.rows]
+    notes = []
+    for model in prices:
+        own = [at for at, row in enumerate(results.rows) if _uses(row, [model])]
+        stuck = [at for at in own if rows[at] is None]
+        if not own:
+            notes.append(f"The price of {model} changes nothing: it has no results here.")
+        elif stuck == own:
+            has_tokens = any(run.calls for at in own for run in results.rows[at].runs)
+            cause = (
+                "the prices or tokens of its partners are unknown. Give their prices too"
+                if has_tokens
+                else "its results have no token counts. Record input_tokens:ROLE and output_tokens:ROLE, or leave it out"
+            )
+            raise InputError(f"The price of {model} cannot be applied: {cause}.")
+        elif stuck:
+            notes.append(
+                f"{len(stuck)} of the {len(own)} combos with {model} lack tokens or prices, and keep their cost."
+            )
+    kept = [new or row for new, row in zip(rows, results.rows, strict=True)]
+    return replace(results, rows=kept, tariff=tariff, notes=(*results.notes, *notes))
+
+
+def repriced(row: Row, tariff: Tariff) -> Row | None:
+    """Sessions without tokens change in proportion to those with. None if there are none with."""
+    spent = (tariff.by_role(run.calls) if run.has_all_tokens(row.combo) else None for run in row.runs)
+    costs = {at: sum(nano.values()) / NANO for at, nano in enumerate(spent) if nano is not None}
+    if not costs:
+        return None
+    before, after = sum(row.runs[at].cost_usd for at in costs), sum(costs.values())
+    factor, offset = (after / before, 0.0) if before else (1.0, after / len(costs))
+    runs = [run._replace(cost_usd=costs.get(at, run.cost_usd * factor + offset)) for at, run in enumerate(row.runs)]
+    if row.totals is None:
+        return Row(row.combo, runs)
+    whole = row.totals.cost_usd
+    if before:
+        whole = Moments(whole.count, whole.total * factor, whole.squares * factor**2)
+    elif after:
+        whole = Moments(len(costs), after, sum(cost**2 for cost in costs.values()))
+    return Row(row.combo, runs, row.totals._replace(cost_usd=whole))
+
+
+def _uses(row: Row, models: Collection[str]) -> bool:
+    return any(model in models for model in row.combo.values())
+
+
+def _moved(old: Price | None, given: float, taken: float) -> Price:
+    """Rates for the cache, long prompts and service tiers keep their proportion to the input and output rates."""
+    new = Rates.of(given, taken)
+    if old is None:
+        return Price(new)
+
+    def move(rates: Rates) -> Rates:
+        def scaled(rate: Decimal, before: Decimal, after: Decimal) -> Decimal:
+            return rate * after / before if before else after
+
+        moved = Rates(*(scaled(rate, old.base.input, new.input) for rate in astuple(rates)))
+        return replace(moved, output=scaled(rates.output, old.base.output, new.output))
+
+    return replace(
+        old,
+        base=move(old.base),
+        tiers=tuple((above, move(rates)) for above, rates in old.tiers),
+        service_tiers=tuple((name, above, move(rates)) for name, above, rates in old.service_tiers),
+    )

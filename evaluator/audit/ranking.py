@@ -1,0 +1,88 @@
+"""Which combo is best, which are tied with it, and which wins at each cost weight."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...bandit.objective import ROUNDING, Objective
+from .estimates import Estimates
+
+FEW = 10
+"""Fewer results than this show nothing."""
+WIDEST_TIE = 0.1
+"""A combo that may be further behind than this is not tied, but unknown."""
+_ENOUGH = 20
+
+Point = tuple[float, float, float | None]
+"""Score, dollars and seconds."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """By the position of a row."""
+
+    best: int
+    points: dict[int, Point]
+    """The combos that have enough results to be chosen."""
+    tied: list[int]
+    open: list[int]
+    """Neither tied with the best nor shown to be worse."""
+
+
+def rank(estimates: Estimates) -> Ranking:
+    counts, scores = estimates.counts, estimates.scores
+    best = _best(estimates)
+    enough = min(_ENOUGH, counts[best], max(counts) / 2)
+    points = {
+        at: (scores[at], estimates.costs[at].mean, latency.mean if latency else None)
+        for at, latency in enumerate(estimates.latencies)
+        if counts[at] >= enough and scores[at] <= scores[best] + ROUNDING
+    }
+    tied, undecided = [best], []
+    for at in range(len(counts)):
+        gap = estimates.gap(best, at)
+        if at != best and (gap.low is None or gap.low <= 0):
+            is_close = at in points and gap.high is not None and gap.high <= WIDEST_TIE
+            (tied if is_close else undecided).append(at)
+    return Ranking(best, points, tied, undecided)
+
+
+def _best(estimates: Estimates) -> int:
+    """The top score among the most measured. One with under half their results must be shown to beat it.
+
+    Of equal scores it is the dearest, which is what a saving is measured from.
+    """
+    counts, field = estimates.counts, range(len(estimates.counts))
+    while True:
+        most = max(counts[at] for at in field)
+        thin = [at for at in field if 2 * counts[at] < most]
+        best = max(sorted({*field} - {*thin}), key=lambda at: (estimates.scores[at], estimates.costs[at].mean))
+        field = [at for at in thin if counts[at] >= FEW and (estimates.gap(at, best, 0.05 / len(thin)).low or 0) > 0]
+        if not field:
+            return best
+
+
+def frontier(points: Mapping[int, Point]) -> set[int]:
+    """Those that no other matches in both score and cost while beating it in one."""
+    found, last = set(), None
+    for at in sorted(points, key=lambda at: (points[at][1], -points[at][0])):
+        if last is None or points[at][0] > last[0] or points[at][:2] == last:
+            found.add(at)
+            last = points[at][:2]
+    return found
+
+
+def envelope(points: Mapping[int, Point], objective: Objective) -> Sequence[tuple[float, int]]:
+    """Each winner, after the cost weight from which it wins. Utility is a line in that weight."""
+    free = replace(objective, cost_weight=0.0, tolerance=None)
+    if (first := free.choose(points)) is None:
+        return []
+    lines = {at: (free.utility(*point), point[1]) for at, point in points.items() if free.allows(*point)}
+    steps = [(0.0, first)]
+    while True:
+        height, cost = lines[steps[-1][1]]
+        crossings = [((height - h) / (cost - c), c, at) for at, (h, c) in lines.items() if c < cost * (1 - ROUNDING)]
+        if not crossings:
+            return steps
+        weight = min(crossings)[0]
+        at = min(crossing[1:] for crossing in crossings if crossing[0] <= weight + abs(weight) * ROUNDING)[1]
+        steps.append((weight, at))

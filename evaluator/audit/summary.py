@@ -1,0 +1,128 @@
+"""A report's findings as sentences."""
+
+from collections.abc import Iterator
+
+from ...bandit.objective import Objective
+from ...config.prices import dollars
+from ...config.settings import Combo
+from .ranking import FEW
+from .report import ComboResult, Report, Tie
+
+
+def label(combo: Combo) -> str:
+    """The models, in the order of the roles."""
+    return " + ".join(combo.values())
+
+
+def summarise(report: Report, objective: Objective, usual: Combo | None, hopeful: Tie | None) -> Iterator[str]:
+    """`usual` is the winner with no what-if. `hopeful` is the cheapest that is neither tied nor shown to be worse."""
+    yield from (skip.message for skip in report.skipped)
+    for role in report.never_called:
+        yield f"No combo calls the {role}, or hardly ever. Check that the agent names that role as its model."
+    yield from _best(report)
+    yield from _tie(report, hopeful)
+    yield from _choice(report, objective, usual)
+    yield from _month(report)
+    yield from _roles(report)
+    yield from _limits(report)
+
+
+def _result(report: Report, combo: Combo | None) -> ComboResult | None:
+    return next((each for each in report.combos if each.combo == combo), None)
+
+
+def _figures(result: ComboResult) -> str:
+    return f"{result.score.mean:.1%} at {dollars(result.cost_usd.mean)} a session"
+
+
+def _count(report: Report, result: ComboResult) -> str:
+    return f"{result.count:,} {'session' if report.source == 'live' else 'item'}{'s' * (result.count != 1)}"
+
+
+def _best(report: Report) -> Iterator[str]:
+    best = _result(report, report.best)
+    assert best
+    name, figures, count = label(best.combo), _figures(best), _count(report, best)
+    if len(report.combos) == 1:
+        yield f"Only {name} has results: {figures}, over {count}."
+    elif best.count < FEW:
+        yield f"{name} leads with {figures}, but on only {count}: too few to rely on."
+    else:
+        yield f"{name} scores best: {figures}, over {count}."
+    if report.champion and report.champion != best.combo:
+        champion = _result(report, report.champion)
+        standing = (
+            f"scores {_figures(champion)}, over {_count(report, champion)}" if champion else "has no results here"
+        )
+        yield f"The champion, {label(report.champion)}, {standing}."
+
+
+def _tie(report: Report, hopeful: Tie | None) -> Iterator[str]:
+    def saving(tie: Tie) -> str:
+        if (times := tie.times_cheaper) is None:
+            return "free"
+        return f"{1 - 1 / times:.0%} cheaper" if times < 2 else f"{times:,.{int(times < 10)}f}× cheaper"
+
+    def doubt(tie: Tie) -> str:
+        return f"up to {100 * (1 if tie.gap.high is None else tie.gap.high):.1f} points worse"
+
+    if (tie := report.cheapest_tied) and (tied := _result(report, tie.combo)):
+        yield (
+            f"{label(tie.combo)} is statistically tied with the best and {saving(tie)}: {_figures(tied)}. "
+            f"It could still be {doubt(tie)}."
+        )
+    elif hopeful:
+        yield (
+            f"No cheaper combo is shown to be tied with the best. {label(hopeful.combo)} is {saving(hopeful)} and may "
+            f"be as good, or {doubt(hopeful)}: it takes more results to tell."
+        )
+    elif len(report.combos) > 1:
+        yield "No cheaper combo is shown to be tied with the best."
+
+
+def _choice(report: Report, objective: Objective, usual: Combo | None) -> Iterator[str]:
+    asked = report.what_if
+    terms = [f"{model} at ${given:g} in and ${taken:g} out" for model, (given, taken) in asked.prices.items()]
+    terms = terms if len(terms) < 3 else [f"new prices for {len(terms)} models"]
+    terms += [] if asked.cost_weight is None else [f"a cost weight of {asked.cost_weight:g}"]
+    if (winner := _result(report, report.winner)) is None:
+        yield "No combo with enough results meets the objective's constraints."
+    elif terms:
+        change = "still wins" if usual == winner.combo else f"wins in place of {label(usual)}" if usual else "wins"
+        yield f"With {' and '.join(terms)}, {label(winner.combo)} {change}: {_figures(winner)}."
+    elif report.source != "table" and len(report.combos) > 1:
+        rule = "weights" if objective.tolerance is None else f"tolerance of {objective.tolerance:g}"
+        whose = "the champion, " if winner.combo == report.champion else ""
+        yield f"On these figures, the objective's {rule} would choose {whose}{label(winner.combo)}."
+
+
+def _month(report: Report) -> Iterator[str]:
+    named = (report.reference, report.winner, report.cheapest_tied and report.cheapest_tied.combo)
+    bills = {label(each.combo): each.monthly_usd for combo in named if (each := _result(report, combo))}
+    if parts := [f"{dollars(bill)} with {name}" for name, bill in bills.items() if bill is not None]:
+        yield f"{report.what_if.monthly_sessions:,} sessions a month cost {', or '.join(parts)}."
+
+
+def _roles(report: Report) -> Iterator[str]:
+    known = [role for role in report.roles if role.leverage is not None]
+    if len(report.roles) > 1 and known:
+        role = max(known, key=lambda role: role.leverage or 0)
+        most = ", the most of any role" if len(known) == len(report.roles) else ""
+        share = "" if role.cost_share is None else f" It takes {role.cost_share:.0%} of the cost."
+        yield f"The {role.role}'s model moves the score by {100 * (role.leverage or 0):.0f} points{most}.{share}"
+
+
+def _limits(report: Report) -> Iterator[str]:
+    if thin := [each for each in report.combos if not each.ranked]:
+        top, many = thin[0], "1 combo has" if len(thin) == 1 else f"{len(thin)} combos have"
+        lucky = f", though {label(top.combo)} scores {top.score.mean:.0%} on {_count(report, top)}"
+        yield f"{many} too few results to be ranked{lucky if top is report.combos[0] else ''}."
+    for role in report.roles:
+        if left := len({each.combo[role.role] for each in report.combos}) - len(role.models):
+            yield (
+                f"The {role.role}'s leverage leaves out {left} of its models, "
+                "which ran too seldom, or never with the same partners as the rest."
+            )
+    reference = report.reference or {}
+    if report.prices and report.roles[0].cost_share is None and reference:
+        yield f"Cost shares are unknown: the results of {label(reference)} give no costs by role."
