@@ -59,18 +59,20 @@ def replay(
     from ..evaluator.replay import averages
     from ..evaluator.replay import replay as search_table
     from ..evaluator.tables import prices_for, read_table
+    from .progress import Progress
 
     if tolerance is not None and (cost_weight or latency_weight):
         raise InputError("--tolerance and the weights are different objectives. Give one or the other.")
     settings = dict(map(_setting, option or ()))
     results = read_table(table)
     listed = prices_for(results, prices) if prices else None
-    runs = [
-        search_table(
+
+    def search(seed: int) -> "Replay":
+        return search_table(
             results,
             listed,
             budget_usd=budget,
-            seed=one,
+            seed=seed,
             selector=selector,
             selector_options=settings,
             cost_weight=cost_weight,
@@ -80,8 +82,12 @@ def replay(
             max_cost_usd=max_cost,
             max_latency_s=max_latency,
         )
-        for one in range(seed, seed + seeds)
-    ]
+
+    runs = []
+    with Progress(f"Searching {table.name}") as progress:
+        for done in range(1, seeds + 1):
+            runs.append(search(seed + done - 1))
+            progress.update(f"Searched with {done} of {seeds} seeds", done / seeds)
     if not any(run.trials for run in runs):
         fix = "Raise --budget." if runs[0].stop_reason == "budget" else "Record more of the table's cells."
         raise InputError(f"the search ended before it had measured any combo. {fix}")

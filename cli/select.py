@@ -1,19 +1,20 @@
 """`rolecast select`."""
 
-import sys
-import threading
 import time
 from typing import TYPE_CHECKING, Any
 
 import typer
 
 from ..config.errors import InputError
-from .options import DEFAULT_CONFIG, AgentArgument, ConfigOption, JsonOption, one_agent, print_json, printable
+from .options import DEFAULT_CONFIG, AgentArgument, ConfigOption, JsonOption, one_agent, print_json
 from .status import headline, progress
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from .server import Server
 
+_STOPPED = "The search was stopped before its end. Its trials are kept: run this again to go on."
 _NEXT = {
     "canary": "The challenger passed. `rolecast serve` promotes it after its canary.",
     "awaiting_approval": "The challenger awaits approval: `rolecast promote` gives it.",
@@ -29,6 +30,8 @@ def select(
 
     A gateway that runs on the same database does the work. If there is none, one is started for the search.
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from ..controller import orders
     from ..controller.configuration import prepare
     from ..controller.ledger import change_state
@@ -44,13 +47,15 @@ def select(
     server = Server(configuration, "127.0.0.1", 0, only=name)
     seen = max((event.id for event in load_events(server.database, name, last=1)), default=0)
     change_state(server.database, settings, name, time.time(), orders.reselect)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    try:
-        findings = _follow(server, name, seen, thread)
-    finally:
-        server.should_exit = True
-        thread.join()
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(server.run)
+        try:
+            findings = _follow(server, name, seen, serving)
+        finally:
+            server.should_exit = True
+    serving.result()
+    if findings is None:
+        raise InputError(_STOPPED)
     view = agent_view(server.database, settings, name, time.time())
     if as_json:
         print_json(view | {"best": findings["best"], "findings": findings})
@@ -60,25 +65,28 @@ def select(
         raise typer.Exit(1)
 
 
-def _follow(server: "Server", name: str, seen: int, thread: threading.Thread) -> dict[str, Any]:
+def _follow(server: "Server", name: str, seen: int, serving: "Future[None]") -> dict[str, Any] | None:
     """Prints events as they happen, and returns the detail of the one that ends the search."""
-    from rich.console import Console
-
     from ..controller.views import agent_view
     from ..store.plans import load_events
+    from .progress import Progress
 
     findings = None
-    with Console(stderr=True).status("Starting") as spinner:
-        while thread.is_alive():
-            view = agent_view(server.database, server.gateway.settings, name, time.time())
-            for event in load_events(server.database, name, after=seen):
-                seen = event.id
-                findings = event.detail if event.kind == "search_finished" else findings
-                print(printable(event.detail["message"]), file=sys.stderr)
-            if view["phase"] != "searching":
-                break
-            spinner.update(progress(view["search"]) if view["search"] else "Starting")
-            time.sleep(0.3)
-    if findings is None:
-        raise InputError("The search was stopped before its end. Its trials are kept: run this again to go on.")
+    with Progress("Starting") as shown:
+        try:
+            while not serving.done():
+                view = agent_view(server.database, server.gateway.settings, name, time.time())
+                for event in load_events(server.database, name, after=seen):
+                    seen = event.id
+                    findings = event.detail if event.kind == "search_finished" else findings
+                    shown.say(event.detail["message"])
+                if view["phase"] != "searching":
+                    break
+                if search := view["search"]:
+                    budget = search["budget_usd"]
+                    shown.update(progress(search), search["spent_usd"] / budget if budget else None)
+                time.sleep(0.3)
+        except KeyboardInterrupt:
+            shown.say("Stopping. The trials so far are kept, and the search goes on with the next `select` or `serve`.")
+            raise
     return findings

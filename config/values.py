@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+DURATION = r"(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)?"
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _CENTURY = 36500 * 86400
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
@@ -23,7 +24,7 @@ def _number(value: Any) -> Any:
 def as_seconds(value: Any) -> Any:
     if not isinstance(value, str):
         return _number(value)
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)?", value.strip())
+    match = re.fullmatch(DURATION, value.strip())
     if not match:
         raise ValueError(f"'{value}' is not a duration. Write seconds, or one of 500ms, 30s, 5m, 1h, 7d")
     return float(match[1]) * _SECONDS[match[2] or "s"]

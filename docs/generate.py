@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from rolecast.cli.main import app
+from rolecast.config.json_schema import FILE_NAME, schema_text
 from rolecast.config.schema import File
 from rolecast.config.values import as_seconds
 
@@ -51,15 +52,24 @@ def command_reference() -> Iterator[str]:
         yield f"\n## {name}\n\n```\n{command.get_help(context)}\n```\n"
 
 
-def main() -> None:
+def stale_files(folder: Path) -> dict[Path, str]:
+    """The files that do not match the code, each with the text that it should have."""
+
+    def current(name: str) -> str:
+        return (folder / name).read_text(encoding="utf-8") if (folder / name).exists() else ""
+
+    fresh = {FILE_NAME: schema_text()}
     for name, reference in (("configuration.md", config_reference()), ("commands.md", command_reference())):
-        page = Path(__file__).with_name(name)
-        current = page.read_text(encoding="utf-8")
-        fresh = current.partition(MARK)[0] + MARK + "".join(reference)
-        if "--check" in sys.argv and fresh != current:
-            sys.exit(f"docs/{name} does not match the code. Run `make docs`.")
-        if fresh != current:
-            page.write_text(fresh, encoding="utf-8")
+        fresh[name] = current(name).partition(MARK)[0] + MARK + "".join(reference)
+    return {folder / name: text for name, text in fresh.items() if text != current(name)}
+
+
+def main() -> None:
+    stale = stale_files(Path(__file__).parent)
+    if stale and "--check" in sys.argv:
+        sys.exit(f"Out of date in docs/: {', '.join(path.name for path in stale)}. Run `make docs`.")
+    for path, text in stale.items():
+        path.write_text(text, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -14,12 +14,12 @@ def project(make_gateway, provider, tmp_path):
     return make_gateway(eval=spec, explore=0, champion=LARGE_LARGE)
 
 
-def test_check_calls_no_model_and_warns_that_tools_run(project, provider):
-    result = project.run("check")
+def test_check_offline_calls_no_model_and_warns_that_tools_run(project, provider):
+    result = project.run("check", "--offline")
 
     assert result.returncode == 0
     assert "tools for real" in result.stdout
-    assert json.loads(project.run("check", "--json").stdout)["agents"]["research"]["combos"] == 4
+    assert json.loads(project.run("check", "--offline", "--json").stdout)["agents"]["research"]["combos"] == 4
     assert not provider.received
     assert not list(project.folder.glob("rolecast.db*"))
 

@@ -1,5 +1,7 @@
 import os
 import re
+import runpy
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -11,10 +13,24 @@ from rolecast.config.load import load
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+stale_files = runpy.run_path(str(ROOT / "docs/generate.py"))["stale_files"]
 
 
 def test_the_references_match_the_code():
-    assert subprocess.run([sys.executable, ROOT / "docs/generate.py", "--check"]).returncode == 0
+    assert [path.name for path in stale_files(ROOT / "docs")] == [], "Run `make docs`."
+
+
+@pytest.mark.parametrize("name", ["configuration.md", "commands.md", "rolecast.schema.json"])
+def test_a_stale_reference_is_noticed(name, tmp_path):
+    for page in ("configuration.md", "commands.md"):
+        shutil.copy(ROOT / "docs" / page, tmp_path)
+    for path, text in stale_files(tmp_path).items():
+        path.write_text(text, encoding="utf-8")
+    assert stale_files(tmp_path) == {}
+
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-20])
+
+    assert list(stale_files(tmp_path)) == [tmp_path / name]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/configuration.md"])

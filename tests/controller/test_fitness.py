@@ -130,7 +130,7 @@ def test_unscored_live_traffic_finds_it_and_tells_the_webhook(make_gateway, prov
 
     gateway.config["models"]["small"]["supports"] = {"tools": False, "context": 999}
     gateway.save()
-    tools, context = json.loads(gateway.run("check", "--json").stdout)["warnings"]
+    tools, context = json.loads(gateway.run("check", "--offline", "--json").stdout)["warnings"]
     assert tools.startswith("research/solver has sent tools, but 'small' cannot call tools.")
     assert context.startswith("research/solver has sent a prompt of 1,000 tokens, but 'small' takes only 999 tokens.")
     assert len(gateway.events("candidate_unfit")) == 1
@@ -159,5 +159,8 @@ def test_check_lists_what_models_lack_and_creates_no_database(make_gateway):
     project = make_gateway()
     project.config["models"]["small"]["name"] = "o3-mini"
     project.save()
-    assert "per million tokens\n  It takes no images, at most 200,000 tokens.\n" in project.run("check").stdout
+    assert (
+        "per million tokens\n  It takes no images, at most 200,000 tokens.\n"
+        in project.run("check", "--offline").stdout
+    )
     assert not list(project.folder.glob("rolecast.db*"))

@@ -160,4 +160,4 @@ def test_replicas_and_restarts_price_alike_and_announce_each_change_once(make_ga
     follower.restart()
     wait_for(lambda: "status 503" in follower.log)
     assert len(follower.events("price_changed")) == 2
-    assert "model new: brand-new, $3 in" in follower.run("check").stdout
+    assert "model new: brand-new, $3 in" in follower.run("check", "--offline").stdout

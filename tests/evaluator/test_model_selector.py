@@ -286,7 +286,7 @@ def test_the_gateway_takes_the_export_as_champion_and_evidence(agent, provider, 
     with pytest.raises(InputError, match="overwrite"):
         result.to_yaml(path)
     result.to_yaml(path, agent="research", overwrite=True)
-    assert gateway.run("check").returncode == 0
+    assert gateway.run("check", "--offline").returncode == 0
     path.write_text(
         path.read_text().replace("# eval", "eval").replace("run: python agent.py", f"url: {provider.url}/agent")
     )

@@ -138,7 +138,7 @@ def test_an_open_circuit_lets_one_probe_through_and_closes_when_it_works():
 def test_an_unknown_fallback_is_named(guarded):
     guarded.config["models"]["large"]["fallback"] = "smal"
     guarded.save()
-    assert "'smal' is not in `models`" in guarded.run("check").stderr
+    assert "'smal' is not in `models`" in guarded.run("check", "--offline").stderr
 
 
 def test_a_stream_may_outlast_the_timeout_but_not_be_silent_for_that_long(guarded, provider):

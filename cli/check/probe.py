@@ -1,0 +1,82 @@
+"""One tiny call to a model, with its own settings."""
+
+import asyncio
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...config.prices import NANO
+from ...config.settings import Candidate
+from ...router.direct import call_candidate
+from ...router.protocols.base import Request
+from ...router.response import Response
+from ...router.tracing import Purpose
+from ...router.upstream import Upstream
+from .diagnosis import Diagnosis, diagnose, too_slow
+
+_PROMPT = [{"role": "user", "content": "Reply with the word OK."}]
+_TIMEOUT_S = 30.0
+_REPLY_TOKENS = 64
+_LIMIT = re.compile(r"max_(completion_|output_)?tokens")
+_ONLY_RESPONSES = re.compile(rb"(?i)only.{0,40}(v1/responses|responses api)|use.{0,20}(v1/responses|responses api)")
+
+
+@dataclass(frozen=True)
+class Probe:
+    ok: bool
+    cause: str | None = None
+    message: str | None = None
+    latency_s: float | None = None
+    cost_usd: float = 0.0
+
+
+class _Keeping(Upstream):
+    """A trace has a failure's status, but not the provider's words."""
+
+    last: Response
+
+    async def send(
+        self, candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None = None
+    ) -> Response:
+        self.last = await super().send(candidate, request, client, cache_key)
+        return self.last
+
+
+async def probe(model: Candidate, keys: tuple[str, ...]) -> Probe:
+    key = model.api_key or ""
+    if not (key.isascii() and key.isprintable()):
+        fault = "has a line break or another character that no key has. Export it again"
+        return Probe(False, "wrong_key", f"the key in {model.api_key_env} {fault}.")
+    model = replace(model, retries=0, timeout=min(model.timeout, _TIMEOUT_S))
+    limit, upstream, purpose = _limit(model), _Keeping(), Purpose("check", "check", "eval")
+    try:
+        async with asyncio.timeout(2 * model.timeout):  # The model's own timeout is for silence, not for a trickle.
+            limited = replace(model, params=model.params | limit)
+            call = (await call_candidate(upstream, limited, _PROMPT, purpose, time.time)).call
+            if limit and call.outcome == "refused" and _LIMIT.search(upstream.last.body.decode("latin-1")):
+                call = (await call_candidate(upstream, model, _PROMPT, purpose, time.time)).call  # Our limit's fault.
+    except TimeoutError:
+        return Probe(False, *too_slow(model))
+    finally:
+        await upstream.close()
+    reply, figures = upstream.last, (call.latency_s, call.cost_nano / NANO)
+    if call.outcome == "ok":
+        return Probe(True, None, None, *figures)
+    if reply.status in (400, 404) and _ONLY_RESPONSES.search(reply.body):
+        found = Diagnosis("responses_only", "the provider knows it, but serves it only to clients of /v1/responses.")
+        return Probe(True, *found, *figures)
+    return Probe(False, *diagnose(model, reply.status, reply.body, keys), *figures)
+
+
+def _limit(model: Candidate) -> dict[str, Any]:
+    """Keeps the reply short, without getting in the way of the model's own settings."""
+    params = model.params
+    thinking = params.get("thinking")
+    budget = thinking.get("budget_tokens") if isinstance(thinking, dict) else 0
+    effort_is_a_budget = "reasoning_effort" in params and model.protocol != "openai"
+    if any(map(_LIMIT.fullmatch, params)) or effort_is_a_budget or not isinstance(budget, int | None):
+        return {}
+    is_openais = model.base_url == "https://api.openai.com/v1"  # It refuses the name that all others know.
+    return {"max_completion_tokens" if is_openais else "max_tokens": (budget or 0) + _REPLY_TOKENS}
