@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 
@@ -60,7 +60,7 @@ def _latest(
     )
     with database.read() as connection:
         windows = [query.where(c.assigned_reason == reason).limit(limit) for reason, limit in WINDOWS.items()]
-        rows = [tuple(row) for window in windows for row in connection.execute(window)]
+        rows: list[tuple[Any, ...]] = [tuple(row) for window in windows for row in connection.execute(window)]
     chosen, taken, read = {}, Counter[str](), Counter[str]()
     for created_at, name, arm, cost_nano, count, is_whole in sorted(rows, reverse=True):
         if not (is_whole and count and arm in since and created_at >= since[arm]):

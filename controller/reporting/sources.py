@@ -23,7 +23,10 @@ from ..live.traffic import Reader
 from ..search.stored import as_of_today, baselines, new_evidence, still_valid
 from ..state import Turn
 
-_NO_LIVE = "Send calls with an X-Session-Id header, and score them with POST /v1/feedback or a `judge`."
+_NO_LIVE = (
+    "No live session has a score yet. Send calls with an X-Session-Id header, "
+    "and score them with POST /v1/feedback or a `judge`."
+)
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,20 @@ def read_sources(database: Database, turn: Turn, plan: EvalPlan | InputError | N
     tariff = Tariff(prices, lambda model, name: settings.price_beside(settings.models[model], name))
     trials = trial_rows(database, turn, plan) if isinstance(plan, EvalPlan) else []
     live = [repriced(row, tariff) or row for row in _live_rows(database, turn)]
-    unread = (
-        (f"The eval set cannot be read, so its trials are left out: {plan}",) if isinstance(plan, InputError) else ()
-    )
-    no_live = (f"No live session has a score yet. {_NO_LIVE}",) * (not live)
-    no_trials = (unread or (_why_no_trials(turn),)) * (not trials)
+    no_live = () if live else (_NO_LIVE,)
+    no_trials = () if trials else (_why_no_trials(turn, plan),)
+    unread = no_trials if isinstance(plan, InputError) else ()
     results = {
-        "eval": Results(turn.name, "eval", agent.roles, trials, tariff, no_trials + no_live * (not trials)),
+        "eval": Results(turn.name, "eval", agent.roles, trials, tariff, no_trials and no_trials + no_live),
         "live": Results(turn.name, "live", agent.roles, live, tariff, no_live + unread),
     }
     return Sources(champion_of(turn), Objective(**agent.objective.terms()), results)
 
 
-def _why_no_trials(turn: Turn) -> str:
-    if turn.agent.eval is None:
+def _why_no_trials(turn: Turn, plan: EvalPlan | InputError | None) -> str:
+    if isinstance(plan, InputError):
+        return f"The eval set cannot be read, so its trials are left out: {plan}"
+    if plan is None:
         return "There are no eval results. Give the agent an `eval` in the config, and a search starts."
     return f"No eval results hold yet. `rolecast select {turn.name}` runs a search, as does `rolecast serve`."
 

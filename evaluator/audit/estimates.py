@@ -103,7 +103,7 @@ def _shrinkage(values: Array) -> float:
     seen = np.isfinite(values)
     counts = seen.sum(axis=1)
     freedom = seen.sum() - np.count_nonzero(counts) - seen.any(axis=0).sum() + 1
-    if freedom < 1:
+    if freedom < 1 or not seen.any():
         return np.inf
     levels, effects, _ = _fit(values, _LEAST_SHRINKAGE)
     noise = np.nansum(np.square(values - levels[:, None] - effects)) / freedom

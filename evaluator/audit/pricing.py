@@ -30,7 +30,7 @@ def at_prices(results: Results, prices: Mapping[str, tuple[float, float]]) -> Re
             cause = (
                 "the prices or tokens of its partners are unknown. Give their prices too"
                 if has_tokens
-                else "its results have no token counts. Record input_tokens:ROLE and output_tokens:ROLE, or leave it out"
+                else "its results have no token counts. Record the tokens of each role, or leave the price out"
             )
             raise InputError(f"The price of {model} cannot be applied: {cause}.")
         elif stuck:

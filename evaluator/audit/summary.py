@@ -61,7 +61,7 @@ def _tie(report: Report, hopeful: Tie | None) -> Iterator[str]:
     def saving(tie: Tie) -> str:
         if (times := tie.times_cheaper) is None:
             return "free"
-        return f"{1 - 1 / times:.0%} cheaper" if times < 2 else f"{times:,.{int(times < 10)}f}× cheaper"
+        return f"{1 - 1 / times:.0%} cheaper" if times < 2 else f"{times:,.{int(times < 9.95)}f}× cheaper"
 
     def doubt(tie: Tie) -> str:
         return f"up to {100 * (1 if tie.gap.high is None else tie.gap.high):.1f} points worse"

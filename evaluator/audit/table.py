@@ -24,9 +24,8 @@ def table_results(name: str, table: ResultTable, prices: Mapping[str, tuple[floa
     ]
     results = Results(name, "table", table.roles, rows, Tariff())
     if not any(run.calls for row in rows for run in row.runs):
-        lost = ["the price list is not applied"] * bool(prices) + ["cost shares and skips are unknown"] * (
-            len(table.roles) > 1
-        )
+        lost = ["the price list is not applied"] if prices else []
+        lost += ["cost shares and skips are unknown"] if len(table.roles) > 1 else []
         return replace(results, notes=(f"The table has no tokens, so {', and '.join(lost)}.",) if lost else ())
     if prices:
         return _listed(results, Tariff({model: Price(Rates.of(*rates)) for model, rates in prices.items()}))
@@ -45,8 +44,8 @@ def _listed(results: Results, tariff: Tariff) -> Results:
     rows = [repriced(row, tariff) for row in results.rows]
     pairs = list(zip(rows, results.rows, strict=True))
     moved = sum(not isclose(_total(new), _total(old), rel_tol=_MISFIT) for new, old in pairs if new)
-    notes = [f"Costs are at the listed prices, which for {moved} combos differ from the table's."] * bool(moved)
-    notes += [f"{rows.count(None)} combos have no tokens, and keep the table's costs."] * (None in rows)
+    notes = [f"Costs are at the listed prices, which for {moved} combos differ from the table's."] if moved else []
+    notes += [f"{rows.count(None)} combos have no tokens, and keep the table's costs."] if None in rows else []
     return replace(results, rows=[new or old for new, old in pairs], tariff=tariff, notes=tuple(notes))
 
 

@@ -1,6 +1,5 @@
 """A selection as the files that the gateway reads."""
 
-import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -16,6 +15,8 @@ from ...config.errors import InputError
 from ...config.list_prices import list_price
 from ...config.prices import NANO, Usage
 from ..datasets import Item
+from ..table_writer import table_text
+from ..tables import Cell
 from .inputs import PriceList, candidate_of
 from .meter import Metered
 from .trials import Measurement
@@ -24,27 +25,22 @@ _VENDORS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_
 
 
 def write_table(path: Path, roles: Sequence[str], measured: Iterable[Measurement], prices: PriceList) -> None:
-    tokens = [f"{kind}_tokens:{role}" for role in roles for kind in ("input", "output")]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.DictWriter(
-            file, ["item", *(f"role:{role}" for role in roles), "score", "cost_usd", "latency_s", *tokens]
-        )
-        table.writeheader()
-        for each in measured:
-            if each.run and each.score is not None:
-                row = {"item": each.item.id, "score": each.score, "cost_usd": f"{each.cost_usd or 0:.9f}"}
-                row |= {f"role:{role}": model for role, model in each.combo.items()}
-                table.writerow(row | {"latency_s": f"{each.run.latency_s:.4f}"} | _tokens(each, each.run.calls, prices))
+    cells = []
+    for each in measured:
+        if each.run and each.score is not None:
+            cell = Cell(each.score, each.cost_usd or 0, each.run.latency_s, _tokens(each, each.run.calls, prices))
+            cells.append((each.item.id, each.combo, cell))
+    path.write_text(table_text(roles, cells), encoding="utf-8", newline="")
 
 
-def _tokens(measurement: Measurement, calls: Sequence[Metered], prices: PriceList) -> dict[str, int]:
+def _tokens(measurement: Measurement, calls: Sequence[Metered], prices: PriceList) -> dict[str, tuple[int, int]]:
     """Blank unless the two counts per role give the cost: cached tokens and calls to other models have no column."""
     combo, columns, nano = measurement.combo, {}, 0
     for role, model in combo.items():
         if next(first for first in combo if combo[first] == model) == role:  # A shared model's go under its first role.
             own = [call for call in calls if candidate_of(call.model, combo) == model]
             usage = Usage(sum(call.usage.prompt_tokens for call in own), sum(call.usage.output_tokens for call in own))
-            columns |= {f"input_tokens:{role}": usage.input_tokens, f"output_tokens:{role}": usage.output_tokens}
+            columns[role] = usage.input_tokens, usage.output_tokens
             nano += prices.billed_at(own[0].model, combo).nanodollars(usage) if own else 0
     return columns if calls and isclose(nano / NANO, measurement.cost_usd or 0, rel_tol=0.01, abs_tol=1e-8) else {}
 
