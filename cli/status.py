@@ -49,12 +49,17 @@ def headline(view: dict[str, Any]) -> str:
     if search := view["search"]:
         lines.append(f"  search      {progress(search)}")
     if view["problem"]:
-        lines.append(f"  problem     {printable(view['problem'])}")
+        lines.append(f"  problem     {_quoted(view['problem'])}")
     return "\n".join([*lines, f"  eval spend  ${view['eval_spent_usd']:.4f}"])
 
 
 def progress(search: dict[str, Any]) -> str:
     return f"{search['trials']} trials, ${search['spent_usd']:.4f} of ${search['budget_usd']:g}"
+
+
+def _quoted(text: str) -> str:
+    """A line that an agent wrote must not pass for one of ours."""
+    return printable(text).replace("\n", "\n      | ")
 
 
 def _show(view: dict[str, Any], events: list[dict[str, Any]]) -> None:
@@ -85,4 +90,4 @@ def _show(view: dict[str, Any], events: list[dict[str, Any]]) -> None:
         print("  No live session yet. Calls count when they carry an X-Session-Id header.")
     print()
     for event in events:
-        print(f"  {event['at'][:19].replace('T', ' ')} UTC  {printable(event['detail']['message'])}")
+        print(f"  {event['at'][:19].replace('T', ' ')} UTC  {_quoted(event['detail']['message'])}")

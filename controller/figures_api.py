@@ -1,14 +1,16 @@
-"""The routes under /api that only read: what the dashboard draws."""
+"""The routes under /api that only read: what the dashboard draws, and spend."""
 
 import asyncio
 import json
 from math import isfinite
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import JSONResponse
 from pydantic import BeforeValidator, Field
 from sqlalchemy import Row
 
+from ..config.errors import InputError
 from ..config.prices import NANO
 from ..router.gateway import Gateway
 from ..router.refusal import Refusal
@@ -19,6 +21,7 @@ from .admin_access import admin_router
 from .history import Histories
 from .ledger import read_state
 from .overview import overview
+from .spending import question, spending
 from .state import Turn
 from .views import iso
 
@@ -28,6 +31,7 @@ _Score = Annotated[Annotated[float, Field(ge=0, le=1)] | None, _UNSET_IF_BLANK]
 _Window = Annotated[Annotated[float, Field(gt=0, le=36500 * DAY_S)] | None, _UNSET_IF_BLANK]
 _Limit = Annotated[Annotated[int, Field(ge=1, le=500)] | None, _UNSET_IF_BLANK]
 _Flag = Annotated[bool | None, _UNSET_IF_BLANK]
+_Several = Annotated[list[str] | None, Query()]
 _PAGE = 50
 _Reason = Literal["", "champion", "explore", "canary", "eval", "fallback", "repinned"]
 
@@ -68,6 +72,26 @@ def figures_routes(gateway: Gateway) -> APIRouter:
         await gateway.writer.flush()
         rows, place = await asyncio.to_thread(list_sessions, database, agent, source, wanted, before, limit or _PAGE)
         return {"sessions": [*map(_summary, rows)], "next": place and f"{place[0]!r}_{place[1]}"}
+
+    @routes.get("/spend")
+    async def spend(
+        since: Annotated[str, Query(alias="from")] = "",
+        to: str = "",
+        by: _Several = None,
+        tag: _Several = None,
+        csv: _Flag = None,
+    ) -> Response:
+        try:
+            asked = question(since, to, ",".join(by or ()), tag or (), gateway.clock())
+        except InputError as error:
+            raise Refusal(400, "invalid_request", str(error)) from None
+
+        def answer() -> Response:
+            found = spending(database, asked)
+            return Response(found.as_csv(), media_type="text/csv") if csv else JSONResponse(found.as_json())
+
+        await gateway.writer.flush()
+        return await asyncio.to_thread(answer)
 
     return routes
 

@@ -3,6 +3,7 @@
 import asyncio
 import html
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -30,6 +31,9 @@ _KINDS = (
 _CURSOR = "webhook/"
 _TIMEOUT_S = 10
 _LONGEST_PAUSE_S = 60
+_AS_PLAIN_TEXT = {"mrkdwn": False, "unfurl_links": False, "unfurl_media": False}
+_MENTION = re.compile(r"(?<![^\W_])@(?=\w)")
+"""Chats that take Slack's form, such as Mattermost, act on a bare @channel. A space of no width breaks it."""
 
 
 class Webhook:
@@ -103,7 +107,7 @@ class Webhook:
 def _message(name: str, event: Event) -> dict[str, Any]:
     # Slack writes mentions and links in angle brackets, and a message may quote a provider or an agent.
     text = html.escape(f"rolecast, {name}: {event.detail['message']}", quote=False)
-    return {"text": text, "agent": name, **event_view(event)}
+    return {"text": _MENTION.sub("@\u200b", text), **_AS_PLAIN_TEXT, "agent": name, **event_view(event)}
 
 
 async def _post(address: str, body: dict[str, Any]) -> int:

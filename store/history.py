@@ -56,5 +56,7 @@ def load_buckets(database: Database, agent: str, source: str, since: float, unti
 @cache
 def _means(source: str) -> Select[*tuple[Any, ...]]:
     score, cost = score_from(source), case((_c.calls > 0, cast(_c.cost_nano, Double)))
-    is_sampled = _c.serial % _PRIME * _STEP % _PRIME < bindparam("below")
-    return select(func.count(), func.count(score), func.avg(score), func.avg(cost)).where(*_IN_BUCKET, is_sampled)
+    # A query of its own, so that it reads the index alone.
+    sample = select(_c.serial).where(*_IN_BUCKET, _c.serial % _PRIME * _STEP % _PRIME < bindparam("below"))
+    is_sampled = _c.serial.in_(sample.correlate(None))
+    return select(func.count(), func.count(score), func.avg(score), func.avg(cost)).where(is_sampled)

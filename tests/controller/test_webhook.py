@@ -59,16 +59,19 @@ def test_only_new_events_that_need_an_eye_are_posted_and_their_text_is_inert(ben
     bench.happen("history")
     bench.start()
     bench.happen("routine", kind="search_started")
-    bench.happen("<!channel> & <http://x|y>")
+    bench.happen("<!channel> & <http://x|y> @here")
 
-    assert bench.posted() == ["<!channel> & <http://x|y>"]
+    assert bench.posted() == ["<!channel> & <http://x|y> @here"]
     assert provider.received[0].body == {
-        "text": "rolecast, research: &lt;!channel&gt; &amp; &lt;http://x|y&gt;",
+        "text": "rolecast, research: &lt;!channel&gt; &amp; &lt;http://x|y&gt; @\u200bhere",
+        "mrkdwn": False,
+        "unfurl_links": False,
+        "unfurl_media": False,
         "agent": "research",
         "kind": "regression",
         "id": 3,
         "at": provider.received[0].body["at"],
-        "detail": {"message": "<!channel> & <http://x|y>"},
+        "detail": {"message": "<!channel> & <http://x|y> @here"},
     }
     assert provider.received[0].body["at"].startswith("1970-01-01T00:16:40")
     bench.start()
