@@ -11,7 +11,7 @@ from ...config.errors import InputError
 
 
 def demo(
-    stay: Annotated[bool, typer.Option("--stay", help="Keep the gateway running afterwards, until Ctrl-C.")] = False,
+    stay: Annotated[bool, typer.Option("--stay", help="Keep the gateway and its dashboard up, until Ctrl-C.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="The gateway's port. 0 takes a free one.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON, and progress to stderr.")] = False,
     table: Annotated[Path | None, typer.Option(help="Play back this result table as the provider.")] = None,

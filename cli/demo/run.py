@@ -9,9 +9,10 @@ from contextlib import suppress
 import openai
 import typer
 
-from .stage import AGENT, DemoError, Json, Stage, open_stage
+from .stage import DemoError, Json, Stage, open_stage
 
 Script = Callable[[Stage, openai.AsyncOpenAI], Awaitable[Json]]
+_VISITS_A_SECOND = 5
 
 
 def run(script: Script, port: int, stay: bool, as_json: bool) -> int:
@@ -38,6 +39,8 @@ async def _run(script: Script, port: int, stay: bool, as_json: bool) -> int:
             finished = True
             if stay:
                 await _stay(stage)
+            else:
+                stage.say("To look around in the dashboard, run the demo with --stay.")
     except asyncio.CancelledError:
         if not finished:
             return 128 + (received[0] if received else signal.SIGINT)
@@ -45,9 +48,15 @@ async def _run(script: Script, port: int, stay: bool, as_json: bool) -> int:
 
 
 async def _stay(stage: Stage) -> None:
-    stage.say(f"\nThe gateway stays up until Ctrl-C. See {stage.url}/api/agents/{AGENT}, or edit {stage.config_path}")
+    stage.say(f"\nThe gateway stays up until Ctrl-C. Open its dashboard at {stage.url}/ or edit {stage.config_path}")
+    if stage.visitor:
+        stage.say("The simulated users keep coming.")
     while True:
-        await asyncio.sleep(1)
+        for _ in range(_VISITS_A_SECOND):
+            await asyncio.sleep(1 / _VISITS_A_SECOND)
+            if stage.visitor:
+                with suppress(DemoError):  # An edit to the config may well make a session fail.
+                    await stage.visitor()
         await stage.follow()
 
 

@@ -5,7 +5,7 @@ import json
 import socket
 import sys
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,6 +37,8 @@ class Stage:
         self.config_path = folder / "rolecast.yaml"
         self.say = say
         self.events: list[Json] = []
+        self.visitor: Callable[[], Awaitable[None]] | None = None
+        """Runs one more live session. With --stay, it keeps the dashboard moving."""
         self.http = httpx.AsyncClient(base_url=self.url, timeout=60, trust_env=False)
         self._log = folder / "gateway.log"
         self._port = port

@@ -59,6 +59,7 @@ async def tell_story(stage: Stage, client: openai.AsyncOpenAI) -> Json:
                 f"score {row['score']:.2f}  ${row['cost_usd']:.4f} each"
             )
     stage.say(f"Evaluation cost ${status['eval_spent_usd']:.2f} at the simulated prices.")
+    stage.visitor = traffic.one_session
     stage.say(f"Champion: {describe(status['champion'])}")
     return {"simulated": True, "champions": [first, second, third], "status": status, "events": stage.events}
 

@@ -7,7 +7,7 @@ import { Report, SOURCES } from "../report/report.js";
 import { WhatIf, whatIfQuery } from "./whatif.js";
 
 export const useReport = (route, since) =>
-  useData(agentPath(route.agent, "/report", [["source", route.source], ...whatIfQuery(route)]), 30, since);
+  useData(agentPath(route.agent, "/report", [["source", route.source], ...whatIfQuery(route)]), 15, since);
 
 export function SourcePicker({ route, report }) {
   const options = [...new Set([...report.sources, report.source])].map((source) => [source, SOURCES[source]]);

@@ -8,6 +8,7 @@ import { html } from "../lib/view.js";
 import { feedbackCommand } from "./traffic.js";
 
 const DAY = 86400;
+const ENOUGH = 30;
 const WINDOWS = [["3600", "Hour"], ["86400", "Day"], ["604800", "Week"], ["2592000", "30 days"], ["", "All"]];
 const TICK_STEPS = [1, 5, 10, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200, DAY, 2 * DAY, 7 * DAY, 30 * DAY];
 const MARKS = {
@@ -41,10 +42,26 @@ function timeAxis(colours, min, max) {
   return axis(colours, { min, max, afterBuildTicks, grid: { display: false }, ticks: { callback, padding: 0, autoSkipPadding: 16 } });
 }
 
-function describe(colours, field, { points, bucket_s: bucket }, events) {
-  const series = SERIES[field];
-  const middle = (point) => secondsOf(point) + bucket / 2;
-  const data = points.filter((point) => point[field] !== null).map((point) => ({ x: middle(point), y: point[field], point }));
+/** Joins neighbouring buckets while they are thin, as the mean of a few sessions is mostly noise. */
+function pooled({ points, bucket_s: bucket }, field, weight) {
+  const measured = points.filter((point) => point[field] !== null);
+  const total = measured.reduce((sum, point) => sum + point[weight], 0);
+  const size = bucket * Math.max(1, Math.min(Math.ceil((ENOUGH * measured.length) / total), Math.floor(measured.length / 12)));
+  const pools = new Map();
+  for (const point of measured) {
+    const key = Math.floor(secondsOf(point) / size);
+    const pool = pools.get(key) ?? { at: point.at, x: 0, y: 0, sessions: 0 };
+    pool.sessions += point[weight];
+    pool.x += ((secondsOf(point) + bucket / 2 - pool.x) * point[weight]) / pool.sessions;
+    pool.y += ((point[field] - pool.y) * point[weight]) / pool.sessions;
+    pools.set(key, pool);
+  }
+  return [...pools.values()];
+}
+
+function describe(colours, field, history, events) {
+  const [series, { points, bucket_s: bucket }] = [SERIES[field], history];
+  const data = pooled(history, field, series.of);
   const end = Math.max(secondsOf(points.at(-1)) + bucket, ...events.map(secondsOf));
   const marks = events.map((event) => ({ x: secondsOf(event), y: 1, event }));
   const colour = colours.accent;
@@ -56,7 +73,7 @@ function describe(colours, field, { points, bucket_s: bucket }, events) {
     })),
     {
       ...{ data, showLine: true, borderColor: colour, borderWidth: 2, borderJoinStyle: "round", clip: false },
-      ...{ pointRadius: data.length > 24 ? 0 : 2.5, pointBackgroundColor: colour, fill: "start", backgroundColor: `${colour}14` },
+      ...{ pointRadius: data.length > 12 ? 0 : 2.5, pointBackgroundColor: colour, fill: "start", backgroundColor: `${colour}14` },
     },
   ];
   const scales = {
@@ -65,9 +82,9 @@ function describe(colours, field, { points, bucket_s: bucket }, events) {
     top: { axis: "y", display: false, min: 0, max: 1 },
   };
   const callbacks = {
-    title: ([{ raw }]) => moment((raw.event ?? raw.point).at),
+    title: ([{ raw }]) => moment((raw.event ?? raw).at),
     label: ({ raw }) =>
-      raw.event ? words(raw.event.kind) : `${series.write(raw.y)} in ${plural(raw.point[series.of], "session")}`,
+      raw.event ? words(raw.event.kind) : `${series.write(raw.y)} in ${plural(raw.sessions, "session")}`,
   };
   const under = ({ ctx, chartArea, scales }) => {
     for (const { x, event } of marks) {

@@ -48,9 +48,8 @@ const Verdict = ({ title, state, score, reason }) =>
   <//>`;
 
 function Details({ found }) {
-  const { trial, judge, calls } = found;
+  const { trial, judge, calls, tags } = found;
   const times = `Started ${moment(found.started_at)}${found.ended_at ? `, ended ${moment(found.ended_at)}` : ""}.`;
-  const tags = Array.isArray(found.tags) ? found.tags : Object.entries(found.tags).map((tag) => tag.join("="));
   const hasText = calls.some((call) => call.content);
   return html`<${Card} wide title=${found.session} hint=${times} tools=${html`<${Combo} large combo=${found.combo} />`}>
       <dl class="stats small">

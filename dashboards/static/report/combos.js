@@ -18,6 +18,7 @@ function badges(report, row) {
     ${isBest && html`<${Badge} tone="good">Best<//>`}
     ${!isBest && row.tied_with_best && html`<${Badge}>Tied<//>`}
     ${row.on_frontier && html`<${Badge}>Frontier<//>`}
+    ${!row.ranked && html`<${Badge} tone="warn">Too few results<//>`}
   </span>`;
 }
 
@@ -35,7 +36,10 @@ export function CombosTable({ report }) {
   return html`<${Table} label="Combos" columns=${columns.filter(Boolean)} rows=${report.combos} first=${10} />`;
 }
 
-export const Combos = ({ report }) =>
-  html`<${Card} wide title="Every combo" hint="The best score first, with 95% intervals.">
+export function Combos({ report }) {
+  const isAdjusted = (row) => row.measured_score !== null && percent(row.measured_score) !== percent(row.score.mean);
+  const note = report.combos.some(isAdjusted) ? " A score on only some items is adjusted for how hard those are." : "";
+  return html`<${Card} wide title="Every combo" hint="The best score first, with 95% intervals.${note}">
     <${CombosTable} report=${report} />
   <//>`;
+}

@@ -1,5 +1,5 @@
 // What the audit found: its sentences, the combos that matter, and the roles that go uncalled.
-import { dollars, number, percent, points, range, sameCombo } from "../lib/format.js";
+import { dollars, number, percent, range, sameCombo } from "../lib/format.js";
 import { Card, Combo, Prose, Table } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 import { resultOf } from "./combos.js";
@@ -19,22 +19,21 @@ function Pick({ title, result, children }) {
   <//>`;
 }
 
-function tieNote({ combo, times_cheaper: times, gap }, best) {
-  if (sameCombo(combo, best)) return "Nothing cheaper is tied with the best.";
-  const interval = gap.low === null ? "" : ` (${range(gap, points)})`;
-  const price = times === null ? "Free" : `${number(Number(times.toPrecision(2)))}× cheaper than the best`;
-  return `${price}, which leads by ${(gap.mean * 100).toFixed(1)} points${interval}.`;
+function tieNote({ times_cheaper: times, gap }) {
+  const worst = gap.high === null ? "" : `, and at most ${(gap.high * 100).toFixed(1)} points behind it`;
+  const price = times === null ? "Cheaper than the best" : `${number(Number(times.toPrecision(2)))}× cheaper than the best`;
+  return `${price}${worst}.`;
 }
 
 export function Picks({ report }) {
   const [best, tie, weight] = [resultOf(report, report.best), report.cheapest_tied, report.what_if.cost_weight];
   const interval = range(best?.score, percent);
   return html`<div class="row wide">
-    <${Pick} title="Best score" result=${best}>${interval && `95% interval: ${interval}.`}<//>
+    <${Pick} title="Best score" result=${best}>
+      ${interval && `95% interval: ${interval}. `}${!tie && "Nothing cheaper is shown to be tied with it."}
+    <//>
     ${tie &&
-    html`<${Pick} title="Cheapest tied with the best" result=${resultOf(report, tie.combo)}>
-      ${tieNote(tie, report.best)}
-    <//>`}
+    html`<${Pick} title="Cheapest tied with the best" result=${resultOf(report, tie.combo)}>${tieNote(tie)}<//>`}
     <${Pick} title="The objective's choice" result=${resultOf(report, report.winner)}>
       ${weight !== null && `At a cost weight of ${number(weight)}. `}
       ${sameCombo(report.winner, report.champion) && "It is the champion."}

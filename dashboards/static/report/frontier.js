@@ -35,11 +35,28 @@ function singledOut(report) {
     }));
 }
 
+/** The best score that each cost can buy, and a tint over all that this beats. */
+function drawSteps(context, area, corners, colour) {
+  if (!corners.length) return;
+  const path = new Path2D();
+  corners.forEach(([x, y], index) => {
+    path.lineTo(x, y);
+    path.lineTo(corners[index + 1]?.[0] ?? area.right, y);
+  });
+  Object.assign(context, { strokeStyle: colour, fillStyle: `${colour}12`, lineWidth: 2 });
+  context.stroke(path);
+  path.lineTo(area.right, area.bottom);
+  path.lineTo(corners[0][0], area.bottom);
+  context.fill(path);
+}
+
 function describe(report, marks, colours) {
   const { free, min, max, ticks } = costAxis(report.combos);
   const point = (result) => ({ x: result.cost_usd.mean || free, y: result.score.mean, result });
   const frontier = report.combos.filter((result) => result.on_frontier).map(point);
-  const others = report.combos.filter((result) => !result.on_frontier).map(point);
+  const others = report.combos.filter((result) => !result.on_frontier && result.ranked).map(point);
+  const unranked = report.combos.filter((result) => !result.ranked).map(point);
+  const small = report.combos.length > 200 ? 2 : 3.5;
   const dots = (colour, pointRadius) => ({ backgroundColor: colour, pointRadius, pointHoverRadius: pointRadius + 2 });
   const ring = { pointBorderColor: colours.card, pointBorderWidth: 1.5, clip: false };
   const bounds = marks.flatMap(({ result: { score } }) => [score.low ?? score.mean, score.high ?? score.mean]);
@@ -51,13 +68,9 @@ function describe(report, marks, colours) {
       ...dots(colours[colour], 9),
       ...ring,
     })),
-    {
-      data: frontier.sort((one, other) => one.x - other.x),
-      ...{ showLine: true, stepped: true, borderColor: colours.accent, borderWidth: 2 },
-      ...dots(colours.accent, 5),
-      ...ring,
-    },
-    { data: others, ...dots("transparent", others.length > 200 ? 2 : 3.5), borderColor: colours.faint, clip: false },
+    { data: frontier.sort((one, other) => one.x - other.x), ...dots(colours.accent, 5), ...ring },
+    { data: others, ...dots(`${colours.faint}b0`, small), borderWidth: 0, clip: false },
+    { data: unranked, ...dots("transparent", small), borderColor: colours.faint, clip: false },
   ];
   const x = axis(colours, {
     ...{ type: "logarithmic", title: "Cost a session (log scale)", min, max },
@@ -65,16 +78,18 @@ function describe(report, marks, colours) {
     ticks: { autoSkipPadding: 12, callback: (value) => (value === free ? "Free" : dollars(value)) },
   });
   const y = axis(colours, {
-    min: Math.max(0, Math.floor(Math.min(...scores) * 10 - 0.2) / 10),
-    max: Math.min(1, Math.ceil(Math.max(...scores) * 10 + 0.2) / 10),
-    ticks: { maxTicksLimit: 7, callback: (value) => `${Math.round(value * 100)}%` },
+    suggestedMin: Math.max(0, Math.min(...scores) - 0.03),
+    suggestedMax: Math.min(1, Math.max(...scores) + 0.03),
+    ticks: { maxTicksLimit: 7, precision: 2, callback: (value) => `${Math.round(value * 100)}%` },
   });
   const callbacks = {
     title: ([{ raw }]) => comboLines(raw.result.combo),
     label: ({ raw: { result } }) =>
       `${percent(result.score.mean)} at ${dollars(result.cost_usd.mean)}, on ${plural(result.count, unitOf(report))}`,
   };
-  const under = ({ ctx, scales }) => {
+  const under = ({ ctx, scales, chartArea }) => {
+    const corners = frontier.map(({ x, y }) => [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)]);
+    drawSteps(ctx, chartArea, corners, colours.accent);
     for (const { result, colour } of marks.filter(({ result }) => result.score.low !== null)) {
       const at = scales.x.getPixelForValue(point(result).x);
       const ends = [result.score.low, result.score.high].map((score) => scales.y.getPixelForValue(score));
@@ -91,7 +106,8 @@ export function Frontier({ report, wide, withTable }) {
   const marks = singledOut(report);
   const onFrontier = report.combos.filter((result) => result.on_frontier).length;
   const label = `Score against cost for ${plural(report.combos.length, "combo")}, ${onFrontier} on the frontier.`;
-  const entries = [...marks.map(({ mark, name }) => [mark, name]), ["dot", "Pareto frontier"], ["ring", "Others"]];
+  const entries = [...marks.map(({ mark, name }) => [mark, name]), ["dot", "Pareto frontier"], ["faint", "Beaten"]];
+  if (report.combos.some((result) => !result.ranked)) entries.push(["ring", "Too few results"]);
   const hint = "Nothing cheaper beats a combo on the frontier. Whiskers are 95% intervals.";
   return html`<${Card} wide=${wide} title="Score against cost" hint=${hint}>
     <${Plot} label=${label} shows=${[report.combos, marks]} describe=${(colours) => describe(report, marks, colours)} />

@@ -1,5 +1,5 @@
 // One role's models against another's. It is a table, so every shade has its figure.
-import { dollars, percent, sameCombo } from "../lib/format.js";
+import { dollars, percent, plural, sameCombo } from "../lib/format.js";
 import { Card, Choice, Field, Scroll } from "../lib/parts.js";
 import { html, useState } from "../lib/view.js";
 
@@ -13,12 +13,12 @@ const modelsOf = (report, name) => report.roles.find(({ role }) => role === name
 /** Whether the map needs the page's whole width. */
 export const isLarge = (report) => report.roles.length > 1 && report.roles.some(({ models }) => models.length > 5);
 
-/** For each pair of models, its best combo. The report lists the best first. */
+/** For each pair of models, its best combo, among the ranked if it has any. The report lists the best first. */
 function bestByPair(report, down, across) {
   const cells = new Map();
   for (const result of report.combos) {
     const pair = JSON.stringify([result.combo[down], across ? result.combo[across] : null]);
-    if (!cells.has(pair)) cells.set(pair, result);
+    if (!cells.has(pair) || (result.ranked && !cells.get(pair).ranked)) cells.set(pair, result);
   }
   return cells;
 }
@@ -52,6 +52,7 @@ export function HeatMap({ report, wide }) {
     const champion = sameCombo(result.combo, report.champion);
     return html`<td class=${champion ? "champion" : undefined} style=${{ "--shade": shade(result) }}>
       ${measure.write(result[measure.field].mean)}${champion && html`<small>champion</small>`}
+      ${!result.ranked && html`<small>only ${plural(result.count, report.source === "live" ? "session" : "item")}</small>`}
     </td>`;
   }
 
