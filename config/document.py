@@ -11,9 +11,13 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .errors import ConfigError, Problem
+from .slips import slips
+from .text import unfenced
 
 Lines = dict[tuple[str, ...], int]
 _MAX_KEYS = 200_000
+# Text that was copied from a page has these where it seems to have a space, or nothing.
+_SPACES = str.maketrans("\u00a0\u2007\u202f", "   ", "\u200b\ufeff")
 
 
 class _Constructor(SafeConstructor):
@@ -24,6 +28,7 @@ _Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.cons
 
 
 def parse(path: Path, text: str) -> tuple[Any, Lines]:
+    text = unfenced(text.translate(_SPACES))
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _Constructor
     lines: Lines = {}
@@ -31,13 +36,13 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
         root = yaml.compose(text)
         if root is None:
             raise ConfigError(path, [Problem((), "the file is empty. It needs `models` and `agents`.", 1)])
-        if duplicates := _walk(root, (), lines):
-            raise ConfigError(path, duplicates)
+        if problems := _walk(root, (), lines):
+            raise ConfigError(path, problems)
         return yaml.constructor.construct_document(root), lines
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-        advice = _advice(str(error.problem), text)
+        advice = _advice(str(error.problem), "".join(text.split("\n")[mark.line : mark.line + 1]) if mark else "")
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
         raise ConfigError(path, [Problem((), f"not valid YAML: {error.problem}{opened}. {advice}", line)]) from None
     except ConfigError:
@@ -46,19 +51,23 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
         raise ConfigError(path, [Problem((), f"not valid YAML: {str(error).splitlines()[0]}")]) from None
 
 
-def _advice(problem: str, text: str) -> str:
-    if "'\\t'" in problem:
-        return "Indent with spaces, not tabs."
-    if "\u00a0" in text:
-        line = text.partition("\u00a0")[0].count("\n") + 1
-        return f"Line {line} has a no-break space, which YAML does not read as a space. Type it again."
+def _advice(problem: str, line: str) -> str:
+    if "\t" in line:
+        return "Use spaces, not tabs."
+    if line.lstrip().startswith("```"):
+        return "Remove the Markdown fence, and any text outside it."
+    if any(quote in line for quote in "“”„‘"):
+        return 'Type straight quotes (") in place of the curly ones.'
+    if "escape" in problem:
+        return "In double quotes a backslash starts an escape. Use single quotes, or / in a path."
     return "Check the indentation, brackets and quotes there."
 
 
 def _walk(node: Node, key: tuple[str, ...], lines: Lines) -> list[Problem]:
     if len(lines) > _MAX_KEYS:
         raise YAMLError("its aliases expand without end")
-    problems: list[Problem] = []
+    if problems := list(slips(node, key)):
+        return problems
     if isinstance(node, SequenceNode):
         for index, child in enumerate(node.value):
             lines[(*key, str(index))] = child.start_mark.line + 1
@@ -66,6 +75,7 @@ def _walk(node: Node, key: tuple[str, ...], lines: Lines) -> list[Problem]:
     elif isinstance(node, MappingNode):
         for name, child in node.value:
             here, line = (*key, str(name.value)), name.start_mark.line + 1
+            problems += slips(name, key) if isinstance(name, ScalarNode) else []
             if here in lines:
                 problems.append(Problem(here, f"already given on line {lines[here]}. Keep one of the two.", line))
                 continue

@@ -24,7 +24,11 @@ _EXPECTED = {
 
 def explain(error: ValidationError) -> list[Problem]:
     problems: dict[tuple[str | int, ...], Problem] = {}
-    for finding in error.errors(include_url=False):
+    findings = error.errors(include_url=False)
+    misspelled = {(*f["loc"][:-1], _as_key(f["loc"][-1])) for f in findings if f["type"] == "extra_forbidden"}
+    for finding in findings:
+        if finding["type"] == "missing" and finding["loc"] in misspelled:
+            continue
         key, section = _follow(finding["loc"])
         echoes_a_child = finding["type"] == "too_short" and any(other[: len(key)] == key for other in problems)
         if not echoes_a_child:
@@ -32,16 +36,24 @@ def explain(error: ValidationError) -> list[Problem]:
     return list(problems.values())
 
 
+def _as_key(word: str | int) -> str:
+    return re.sub(r"[ -]|(?<=[a-z])(?=[A-Z])", "_", str(word)).lower()
+
+
 def _message(finding: ErrorDetails, key: tuple[str | int, ...], section: type[BaseModel]) -> str:
     kind, value = finding["type"], finding["input"]
     if kind == "extra_forbidden":
         if key[-1] == "api_key":
             return "keys do not belong in this file. Use `api_key_env`, with the name of a variable that holds it."
-        if re.fullmatch(r"\d+", str(key[-1])):
-            return "unknown key. If it is the end of a number, write decimals with a point."
+        if (known := _as_key(key[-1])) in section.model_fields:
+            return f"keys are written in lower case, with underscores. Write '{known}'."
+        if value is None and " " in str(key[-1]):
+            return "unknown key. If it is the rest of a text with a comma, put that text in quotes."
+        if value is None and ":" in str(key[-1]):
+            return "unknown key. Put a space after the colon."
         return f"unknown key. {suggest(key[-1], section.model_fields)}"
     if kind == "invalid_key":
-        return "unknown key. If it is the end of a number, write decimals with a point."
+        return f"unknown key. {suggest(key[-1], section.model_fields)}"
     if kind == "missing":
         return f"missing. Add it: {section.model_fields[str(key[-1])].description}"
     if kind == "value_error":

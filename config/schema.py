@@ -161,9 +161,29 @@ class Recheck(Section):
     """The size of that sample, as far as a tenth of `budget_usd` goes. 0 turns rechecks off."""
 
 
+class Columns(Section):
+    input: Text | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
+    """The column that the agent gets, or a list of them, which it gets as an object. Unset, one with a common name."""
+    expected: Text | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
+    """The column of answers, or a list of them, which `json` scores field by field. Unset, one with a common name."""
+    id: Text | None = None
+    """The column of ids. Unset, one with a common name, or else a hash of the input."""
+
+    @model_validator(mode="after")
+    def _answer_stays_hidden(self) -> Self:
+        given, wanted = ({name.casefold() for name in _listed(names or ())} for names in (self.input, self.expected))
+        if shared := sorted(given & wanted):
+            raise ValueError(f"'{shared[0]}' is in `input` and in `expected`, so the agent would see its answer")
+        return self
+
+
 class Eval(Section):
     dataset: Text
-    """The eval set's file."""
+    """The eval set's file: JSON Lines, JSON, CSV, TSV or xlsx."""
+    columns: Columns | None = None
+    """The file's names for an item's fields, where they are not common ones such as `question` and `answer`."""
+    sheet: Text | None = None
+    """The name of the workbook's sheet. Needed when several have data."""
     budget_usd: Amount
     """The most that one search may spend, its judge and its final comparison included."""
     monthly_budget_usd: Amount | None = None
@@ -175,7 +195,8 @@ class Eval(Section):
     headers: dict[str, Expanded] = {}
     """Headers to send to `url`."""
     scorer: Text = "exact"
-    """`exact`, `contains`, `f1`, `number`, `json`, `judge`, `reported` or `module:function`."""
+    """`exact`, `contains`, `f1`, `number`, `json`, `judge`, `reported` or `module:function`.
+    Unset, `json` where `columns.expected` is a list."""
     concurrency: Annotated[Count, Field(ge=1, le=512)] = 4
     """How many trials run at once."""
     timeout: Period = 300
@@ -191,12 +212,23 @@ class Eval(Section):
     def monthly_cap_usd(self) -> float:
         return 10 * self.budget_usd if self.monthly_budget_usd is None else self.monthly_budget_usd
 
+    @model_validator(mode="before")
+    @classmethod
+    def _fields_are_scored_as_json(cls, data: Any) -> Any:
+        match data:
+            case {"columns": {"expected": [*_]}}:
+                return {"scorer": "json", **data}
+        return data
+
     @model_validator(mode="after")
     def _one_target(self) -> Self:
         if (self.run is None) == (self.url is None):
             raise ValueError("give either `run` (a command) or `url` (a deployed agent)")
         if self.headers and not self.url:
             raise ValueError("`headers` go with `url`. Remove them")
+        several = self.columns and isinstance(self.columns.expected, tuple)
+        if several and self.scorer in ("exact", "contains", "f1", "number"):
+            raise ValueError(f"`{self.scorer}` cannot score a list of `expected` columns. Set `scorer: json`")
         return self
 
 

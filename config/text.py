@@ -16,23 +16,36 @@ _MARKS = (
 )
 _FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"\xd0\xcf\x11\xe0": "an old Excel (.xls) or Word file",
     b"\x1f\x8b": "a gzip archive",
     b"%PDF-": "a PDF",
+    b"PAR1\x15": "a Parquet file",
+    b"{\\rtf": "a rich text (RTF) document",
 }
 
 
 def read_text(path: Path) -> str:
     """The file's text, as `decode` gives it."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except FileNotFoundError:
         raise InputError(f"{path}: no such file. Check the path.") from None
     except IsADirectoryError:
         raise InputError(f"{path}: this is a folder. Give the path of a file.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path and its permissions.") from None
-    return decode(data, str(path))
+
+
+def unfenced(text: str) -> str:
+    """Without the Markdown fence that a copy from a chat or a page has around it. Lines keep their numbers."""
+    opening = re.match(r"\s*(`{3,}|~{3,})[\w ]*(?=\n)", text)
+    if not opening:
+        return text
+    return "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix(opening[1])
 
 
 def decode(data: bytes, name: str) -> str:
@@ -49,7 +62,8 @@ def decode(data: bytes, name: str) -> str:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise InputError(f"{name}:{line}: not valid {encoding.upper()} text. Save the file as UTF-8.") from None
     if "\0" in text:
-        raise _binary(name)
+        line = text.partition("\0")[0].count("\n") + 1
+        raise InputError(f"{name}:{line}: a NUL character, as in a binary file. Remove it, or save as UTF-8 text.")
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
 
 

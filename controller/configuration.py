@@ -85,9 +85,9 @@ def file_marks(settings: Settings) -> list[object]:
     for path in (settings.path, *named_files(settings)):
         try:
             status = path.stat()
-            marks.append(
-                path.read_bytes() if path == settings.path else (status.st_ino, status.st_mtime_ns, status.st_size)
-            )
+            # The change time too: a copy that keeps its source's date may have the old file's size.
+            stamp = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            marks.append(path.read_bytes() if path == settings.path else stamp)
         except OSError:
             marks.append(None)
     return marks

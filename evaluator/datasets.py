@@ -1,20 +1,23 @@
-"""Eval sets: JSON Lines, a JSON array, CSV or TSV, all read as a list of items."""
+"""Eval sets: JSON Lines, JSON, CSV, TSV or xlsx, all read as a list of items."""
 
 import hashlib
 import json
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..config.errors import InputError
-from ..config.text import read_text
-from .rows import parse_sheet
+from ..config.schema import Columns
+from .delimited import parse_sheet
+from .fields import Layout, Source
+from .json_items import EXAMPLE, json_records
+from .rows import Sheet, Stored, column_key, without_point
+from .sheets import chosen_sheet, read_content
+from .spellings import settled
 
-_FIELDS = ("id", "input", "expected")
-_EXAMPLE = '{"id": "q1", "input": "2+2?", "expected": "4"}'
-_GAP = re.compile(r"[\s\ufeff]*")
+_Records = list[tuple[int, dict[str, Any]]]
+"""Each with its line, and with its values by column key."""
 
 
 @dataclass(frozen=True)
@@ -30,28 +33,21 @@ class Item:
             object.__setattr__(self, "raw_id", self.id)
 
 
-def read_dataset(path: Path) -> list[Item]:
-    """The file's items in order. There is at least one, and no two share an id."""
-    text = read_text(path)
-    records = _json_records(text, path) if _is_json(text, path) else _sheet_records(text, path)
-    return items_of(records, path)
+def read_dataset(
+    path: Path, columns: Columns | None = None, sheet: str | None = None, as_text: bool = False
+) -> list[Item]:
+    """The file's items in order. There is at least one, and no two share an id.
 
-
-def items_of(records: Iterable[tuple[int, Any]], path: Path | str) -> list[Item]:
-    """Each record comes with its line, and `path` names their source in errors."""
-    items: dict[str, tuple[int, Item]] = {}
-    for line, record in records:
-        fields = _fields(record, f"{path}:{line}")
-        item = _item(fields, f"{path}:{line}")
-        if item.id in items:
-            first = items[item.id][0]
-            if fields.get("id") in (None, ""):
-                raise InputError(f"{path}:{line}: the same input as on line {first}. Remove one, or give each an id.")
-            raise InputError(f"{path}:{line}: the id '{item.id}' is also on line {first}. Give each item its own id.")
-        items[item.id] = line, item
-    if not items:
-        raise InputError(f"{path}: the eval set has no items. Add some, such as {_EXAMPLE}.")
-    return [item for _, item in items.values()]
+    `as_text` says that answers are compared as they are written, so that it does not matter what 1.234 means.
+    """
+    content, layout = read_content(path), Layout(columns)
+    if not isinstance(content, str):
+        return _sheet_items(chosen_sheet(content, path, layout.header, sheet), layout, as_text)
+    if sheet is not None:
+        raise InputError(f"{path}: this is not a workbook, so it has no sheet '{sheet}'. Remove `sheet:`.")
+    if _is_json(content, path):
+        return items_of(json_records(content, str(path), layout), path, layout)
+    return _sheet_items(parse_sheet(content, str(path), layout.header), layout, as_text)
 
 
 def _is_json(text: str, path: Path) -> bool:
@@ -61,71 +57,77 @@ def _is_json(text: str, path: Path) -> bool:
     )
 
 
-def _sheet_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    for row in parse_sheet(text, str(path), ["input"]).rows:
-        yield row.line, {key: cell for key, cell in row.cells.items() if cell}
+def items_of(objects: Iterable[tuple[int, Any]], path: Path | str, layout: Layout | None = None) -> list[Item]:
+    """Each object comes with its line, and `path` names their source in errors."""
+    objects = list(objects)
+    headings: dict[str, str] = {}
+    for line, each in objects:
+        if not isinstance(each, dict):
+            raise InputError(f"{path}:{line}: an item must be an object, such as {EXAMPLE}.")
+        for heading in each:
+            headings.setdefault(column_key(heading), heading)
+    sources = (layout or Layout()).sources(headings, f"{path}:{objects[0][0]}") if objects else {}
+    used = {key for source in sources.values() for key in source.keys.values()}
+    records: _Records = []
+    for line, each in objects:
+        spelled: dict[str, str] = {}
+        for heading in each:
+            if (key := column_key(heading)) in used and (first := spelled.setdefault(key, heading)) != heading:
+                raise InputError(f"{path}:{line}: the key '{first}' is given twice, also as '{heading}'. Keep one.")
+        records.append((line, {key: each[heading] for key, heading in spelled.items()}))
+    return _items(records, sources, str(path))
 
 
-def _json_records(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    """Each value of a sequence or an array, with the line that it starts on."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
-    at = _skip(text, 0)
-    in_array = text.startswith("[", at)
-    at = _skip(text, at + in_array)
-    line, counted = 1, 0
-    while at < len(text) and not (in_array and text[at] == "]"):
-        line, counted = line + text.count("\n", counted, at), at
-        try:
-            record, at = decoder.raw_decode(text, at)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{path}:{line}: this item is not valid JSON: {error.msg.removesuffix(' at')} at line {error.lineno}, "
-                f"column {error.colno}. An item looks like {_EXAMPLE}."
-            ) from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}:{line}: {error}. Correct the item.") from None
-        yield line, record
-        at = _skip(text, at)
-        at = _skip(text, at + text.startswith(",", at))
-    if in_array and text[at:].strip() != "]":
-        line += text.count("\n", counted, at)
-        raise InputError(f"{path}:{line}: the file must end with the array's closing ']'. Put all items inside it.")
+def _sheet_items(sheet: Sheet, layout: Layout, as_text: bool) -> list[Item]:
+    """Ids and inputs are text, from a workbook as from CSV, so that a change of format runs no trial again."""
+    sources = layout.sources(sheet.columns, sheet.name)
+    records: _Records = [(row.line, {}) for row in sheet.rows]
+    for field, source in sources.items():
+        for name, key in source.keys.items():
+            cells: dict[str, Any] = {f"{sheet.name}:{row.line}: {name}": sheet.cell(row, key) for row in sheet.rows}
+            is_answer = field == "expected"
+            cells = {at: c.value if is_answer and isinstance(c, Stored) else str(c) for at, c in cells.items()}
+            if is_answer and (source.several or not as_text):
+                cells |= settled(cells, semicolons=sheet.delimiter == ";", dates=source.several)
+            ids = without_point(cells.values()) if field == "id" else {}
+            for (_, record), cell in zip(records, cells.values(), strict=True):
+                if cell != "":
+                    record.setdefault(key, ids.get(cell, cell))
+    return _items(records, sources, sheet.name)
 
 
-def _skip(text: str, at: int) -> int:
-    gap = _GAP.match(text, at)
-    return gap.end() if gap else at
+def _items(records: _Records, sources: dict[str, Source], name: str) -> list[Item]:
+    items: dict[str, tuple[int, Item]] = {}
+    for line, record in records:
+        fields = {field: _value(record, source) for field, source in sources.items()}
+        if fields["input"] is None:
+            names = " or ".join(map(repr, sources["input"].keys))
+            raise InputError(f"{name}:{line}: the item has no value for {names}. Give it one, or remove the item.")
+        item = _item(fields, f"{name}:{line}")
+        if item.id in items:
+            first = items[item.id][0]
+            if fields.get("id") in (None, ""):
+                raise InputError(f"{name}:{line}: the same input as on line {first}. Remove one, or give each an id.")
+            raise InputError(f"{name}:{line}: the id '{item.id}' is also on line {first}. Give each item its own id.")
+        items[item.id] = line, item
+    if not items:
+        raise InputError(f"{name}: the eval set has no items. Add some, such as {EXAMPLE}.")
+    return [item for _, item in items.values()]
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        keys = [key for key, _ in pairs]
-        raise ValueError(f"the key '{next(key for key in keys if keys.count(key) > 1)}' is given twice")
-    return record
-
-
-def _refuse_constant(word: str) -> None:
-    raise ValueError(f"{word} is not a JSON value")
-
-
-def _fields(record: Any, place: str) -> dict[str, Any]:
-    if not isinstance(record, dict):
-        raise InputError(f"{place}: an item must be an object, such as {_EXAMPLE}.")
-    fields: dict[str, Any] = {}
-    for key, value in record.items():
-        if (field := key.strip().casefold()) in fields:
-            raise InputError(f"{place}: the key '{field}' is given twice. Remove one.")
-        if field in _FIELDS:
-            fields[field] = value
-    if fields.get("input") is None:
-        found = ", ".join(key[:30] for key in list(record)[:12]) or "nothing"
-        raise InputError(f"{place}: the item has no 'input' (found: {found}). Give it one, or remove the item.")
-    return fields
+def _value(record: dict[str, Any], source: Source) -> Any:
+    values = {name: record.get(key) for name, key in source.keys.items()}
+    if not source.several:
+        return next(iter(values.values()))
+    if all(value is None for value in values.values()):
+        return None
+    return {name: "" if value is None else value for name, value in values.items()}
 
 
 def _item(fields: dict[str, Any], place: str) -> Item:
     raw_id = fields.get("id")
+    if isinstance(raw_id, str):
+        raw_id = raw_id.strip()
     if raw_id in (None, ""):
         raw_id = hashlib.sha256(json.dumps(fields["input"], sort_keys=True, default=repr).encode()).hexdigest()[:16]
     if isinstance(raw_id, float) and raw_id.is_integer():

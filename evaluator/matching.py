@@ -9,12 +9,15 @@ from typing import Any
 
 from .numerals import readings
 from .outcome import Unscored
+from .rows import column_key
+from .spellings import Amount, amount_in, dates_in
 
 _NUMBER = re.compile(r"(?:(?<![\w)])[-−][$€£]?)?(?:\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:[eE][-+]?\d+)?")
 _FENCE = re.compile(r"```[a-zA-Z]*\s*(.*?)```", re.DOTALL)
 _OPENING = re.compile(r'\{\s*["}]|\[')
 _MOST_OPENINGS = 1000
 _NOTHING = object()
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def exact(output: Any, expected: Any) -> float:
@@ -48,9 +51,11 @@ def number(output: Any, expected: Any) -> float | Unscored:
 
 def json_fields(output: Any, expected: Any) -> float:
     """The share of the expected fields that the output has right."""
-    if isinstance(expected, str) and (parsed := _loads(expected)) is not _NOTHING:
+    if isinstance(expected, str) and isinstance(parsed := _loads(expected), dict | list | str | None):
         expected = parsed
     if isinstance(output, str):
+        if _means(output, expected):
+            return 1.0
         output = _find_json(output, type(expected))
     fields = _field_matches(output, expected)
     return sum(fields) / len(fields)
@@ -148,9 +153,40 @@ def _find_json(text: str, kind: type) -> Any:
 
 def _field_matches(output: Any, expected: Any) -> list[bool]:
     if not isinstance(expected, dict) or not expected:
-        return [_equal(output, expected)]
-    given = output if isinstance(output, dict) else {}
-    return [match for key, value in expected.items() for match in _field_matches(given.get(key, _NOTHING), value)]
+        return [_means(output, expected)]
+    given = {column_key(str(key)): value for key, value in output.items()} | output if isinstance(output, dict) else {}
+    matches = []
+    for key, value in expected.items():
+        left_out = None if value == "" and isinstance(output, dict) else _NOTHING
+        matches += _field_matches(given.get(key, given.get(column_key(str(key)), left_out)), value)
+    return matches
+
+
+def _means(said: Any, wanted: Any) -> bool:
+    """Whether one field's value is the expected one, however either is spelled: a cell can hold only text."""
+    if _equal(said, wanted):
+        return True
+    match said, wanted:
+        case None, str():
+            return wanted == ""
+        case (bool() as flag, str() as text) | (str() as text, bool() as flag):
+            return _FLAGS.get(_plain(text)) is flag
+        case list() | dict(), str():
+            return _equal(said, _loads(wanted))
+        case str(), str() if len(days := set(dates_in(wanted).values())) == 1:
+            return not days.isdisjoint(dates_in(said).values())
+    ours, theirs = _amount(said), _amount(wanted)
+    if ours is None or theirs is None or (ours.unit and theirs.unit and ours.unit != theirs.unit):
+        return False
+    value = theirs.values.get(".", theirs.values.get(",", 0))
+    scale = {("", "%"): 0.01, ("%", ""): 100}.get((ours.unit, theirs.unit), 1)
+    return any(_close(each, value) or _close(each, value * scale) for each in ours.values.values())
+
+
+def _amount(value: Any) -> Amount | None:
+    if isinstance(value, str):
+        return amount_in(value)
+    return Amount({".": value}) if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 
 def _equal(one: Any, other: Any) -> bool:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from .rows import Row, Sheet
+from .rows import Row, Sheet, Stored
 
 _FORMS = {
     mark: re.compile(
@@ -12,12 +12,13 @@ _FORMS = {
     )
     for mark, group in ((".", ","), (",", "."))
 }
+_SIGNS = str.maketrans("−．，", "-.,")
 _BLANKS = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"}
 
 
 def readings(text: str) -> dict[str, float]:
     """The text's value under each decimal mark that gives it one. `1,234` has two, and `abc` none."""
-    text = text.replace("−", "-")
+    text = text.translate(_SIGNS)
     values = {
         mark: float(re.sub(rf"[^\d{mark}eE+-]", "", text).replace(mark, "."))
         for mark, form in _FORMS.items()
@@ -31,16 +32,20 @@ class Numbers:
 
     def __init__(self, sheet: Sheet, columns: Iterable[str]) -> None:
         self._sheet = sheet
-        texts = {row.cells[column] for column in columns for row in sheet.rows}
+        cells = (row.cells[column] for column in columns for row in sheet.rows)
+        texts = {cell for cell in cells if not isinstance(cell, Stored)}
         self._readings = {text: readings(_bare(text)) for text in texts}
         self._marks = {mark for found in self._readings.values() if len(found) == 1 for mark in found}
 
     def get(self, row: Row, column: str) -> float | None:
         """The cell's value, which is never negative; None if it is blank or the sheet has no such column."""
-        text = row.cells.get(column, "")
-        if text.casefold() in _BLANKS:
+        if row.cells.get(column, "").casefold() in _BLANKS:
             return None
-        found = self._readings[text]
+        text = self._sheet.cell(row, column)
+        if isinstance(text, Stored):
+            found = {mark: value for mark, value in readings(_bare(text)).items() if mark == "."}
+        else:
+            found = self._readings[text]
         if not found or (text.endswith("%") and column != "score"):
             raise self._sheet.error(row, f"{column} is '{text}', which is not a number. Write it like 1234.5.")
         value = self._choose(found, text)

@@ -14,6 +14,7 @@ from .scorers import Scorer, load_scorer
 from .tables import read_table
 
 TIMED_OUT = "timeout "
+_BY_VALUE = ("number", "json")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
         return located(settings.path, settings.lines, [Problem(("agents", name, "eval", key), str(message))])
 
     try:
-        items = read_dataset(settings.file(spec.dataset))
+        items = read_dataset(settings.file(spec.dataset), spec.columns, spec.sheet, spec.scorer not in _BY_VALUE)
     except InputError as error:
         raise wrong("dataset", error) from None
     if spec.scorer == "judge" and agent.judge:
@@ -87,6 +88,7 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
             raise wrong("scorer", error) from None
         fingerprint = scorer.fingerprint
         if scorer.needs_expected and (bare := [item.id for item in items if item.expected is None]):
-            raise wrong("dataset", f"item '{bare[0]}' has no `expected`, which the `{spec.scorer}` scorer needs.")
+            fix = "Name its column with `columns: {expected: NAME}`." if len(bare) == len(items) else "Fill it in."
+            raise wrong("dataset", f"item '{bare[0]}' has no `expected`, which the `{spec.scorer}` scorer needs. {fix}")
     by_hash = dict(sorted((item_hash(item), item) for item in items))
     return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items))

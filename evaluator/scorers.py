@@ -23,7 +23,7 @@ _BUILT_IN: dict[str, tuple[Callable[[Any, Any], Any], int]] = {
     "contains": (matching.contains, 1),
     "f1": (matching.f1, 1),
     "number": (matching.number, 1),
-    "json": (matching.json_fields, 1),
+    "json": (matching.json_fields, 2),
     "reported": (matching.reported, 1),
 }
 BUILT_IN: tuple[str, ...] = tuple(_BUILT_IN)

@@ -7,9 +7,10 @@ from pathlib import Path
 from statistics import fmean
 
 from ..config.errors import InputError, suggest
-from ..config.text import read_text
+from .cells import from_text
 from .numerals import Numbers
-from .rows import Row, Sheet, parse_sheet
+from .rows import Header, Row, Sheet, without_point
+from .sheets import read_sheet
 
 _TOKENS = ("input_tokens:", "output_tokens:")
 
@@ -70,15 +71,16 @@ class ResultTable:
 
 def read_table(path: Path) -> ResultTable:
     """Roles, models and items keep the file's order. A row with a blank score is unmeasured."""
-    sheet = parse_sheet(read_text(path), str(path), ["item", "score", "cost_usd"])
+    sheet = read_sheet(path, Header.naming("item", "score", "cost_usd"))
     roles = _roles(sheet)
     numeric = [key for key in sheet.columns if key in ("score", "cost_usd", "latency_s") or key.startswith(_TOKENS)]
     numbers = Numbers(sheet, numeric)
     cells: dict[tuple[str, ...], dict[str, Cell]] = {}
     lines: dict[tuple[tuple[str, ...], str], int] = {}
     spellings: dict[str, str] = {}
+    ids = without_point({_named(sheet, row, "item") for row in sheet.rows})
     for row in sheet.rows:
-        item = _named(sheet, row, "item")
+        item = ids[_named(sheet, row, "item")]
         combo = tuple(_model(sheet, row, f"role:{key}", spellings) for key in roles)
         if (first := lines.setdefault((combo, item), row.line)) != row.line:
             raise sheet.error(row, f"item '{item}' with {' + '.join(combo)} is also on line {first}. Keep one row.")
@@ -93,15 +95,19 @@ def read_table(path: Path) -> ResultTable:
 
 def read_prices(path: Path) -> dict[str, tuple[float, float]]:
     """Each model's input and output price, in dollars per million tokens."""
-    sheet = parse_sheet(read_text(path), str(path), ["model", "input", "output"])
+    sheet = read_sheet(path, Header.naming("model", "input", "output"))
     numbers = Numbers(sheet, ["input", "output"])
     prices: dict[str, tuple[float, float]] = {}
+    lines: dict[str, int] = {}
+    spellings: dict[str, str] = {}
     for row in sheet.rows:
-        model, given, taken = _named(sheet, row, "model"), numbers.get(row, "input"), numbers.get(row, "output")
+        model = _model(sheet, row, "model", spellings)
+        given, taken = numbers.get(row, "input"), numbers.get(row, "output")
+        first = lines.setdefault(model, row.line)
         if given is None or taken is None:
             raise sheet.error(row, f"'{model}' needs both prices. Give dollars per million tokens, or 0 if it is free.")
         if prices.setdefault(model, (given, taken)) != (given, taken):
-            raise sheet.error(row, f"'{model}' already has other prices. Keep one row.")
+            raise sheet.error(row, f"'{model}' has other prices on line {first}. Keep one row.")
     if not prices:
         raise InputError(f"{path}: the price list has no rows. Add a row for each model.")
     return prices
@@ -110,19 +116,16 @@ def read_prices(path: Path) -> dict[str, tuple[float, float]]:
 def prices_for(table: ResultTable, path: Path) -> dict[str, tuple[float, float]]:
     """The prices of the table's models, all of which the list must have."""
     prices = read_prices(path)
+    by_letters = {_letters(model): price for model, price in prices.items()}
     for model in table.models:
-        if model not in prices:
+        if _letters(model) not in by_letters:
             raise InputError(f"{path}: no price for the table's model '{model}'. Add a row. {suggest(model, prices)}")
-    return {model: prices[model] for model in table.models}
+    return {model: by_letters[_letters(model)] for model in table.models}
 
 
 def _roles(sheet: Sheet) -> dict[str, str]:
     """Each role as column keys have it, and as its heading has it."""
-    roles = {
-        key.removeprefix("role:"): heading.partition(":")[2].strip()
-        for key, heading in sheet.columns.items()
-        if key.startswith("role:")
-    }
+    roles = {key.removeprefix("role:"): _role(name) for key, name in sheet.columns.items() if key.startswith("role:")}
     if not roles or "" in roles:
         raise InputError(f"{sheet.name}: each role needs a column of models, with a heading such as 'role:planner'.")
     for key in sheet.columns:
@@ -131,16 +134,25 @@ def _roles(sheet: Sheet) -> dict[str, str]:
     return roles
 
 
+def _role(heading: str) -> str:
+    """`ROLE:PLANNER` and `Role:Planner` are in a header's style, but `role:QA` has a name with capitals."""
+    kind, _, role = heading.partition(":")
+    return from_text(role.strip() if kind.islower() else role.strip().lower())
+
+
+def _letters(model: str) -> str:
+    return unicodedata.normalize("NFKC", model).casefold().rstrip(".")
+
+
 def _named(sheet: Sheet, row: Row, column: str) -> str:
-    if not row.cells[column]:
+    if not (text := sheet.cell(row, column)):
         raise sheet.error(row, f"{column} is blank. Fill it in, or remove the row.")
-    return row.cells[column]
+    return from_text(str(text))
 
 
 def _model(sheet: Sheet, row: Row, column: str, spellings: dict[str, str]) -> str:
-    model = _named(sheet, row, column)
-    letters = unicodedata.normalize("NFKC", model).casefold().rstrip(".")
-    if (known := spellings.setdefault(letters, model)) != model:
+    model = unicodedata.normalize("NFC", _named(sheet, row, column))
+    if (known := spellings.setdefault(_letters(model), model)) != model:
         raise sheet.error(row, f"'{model}' is written '{known}' further up. Spell each model one way.")
     return model
 

@@ -13,18 +13,20 @@ from pydantic import ValidationError
 from ...config.errors import InputError
 from ...config.list_prices import list_price
 from ...config.prices import Price, Rates
-from ...config.schema import PriceEntry
+from ...config.schema import Columns, PriceEntry
 from ...config.settings import Combo, digest
 from ..datasets import Item, items_of, read_dataset
 from ..scorers import Scorer, load_scorer, output_first
 
-Dataset = str | os.PathLike[str] | Iterable[Mapping[str, Any] | Sequence[Any]]
+Dataset = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any] | Sequence[Any]]
 Prices = Mapping[str, Sequence[float] | Mapping[str, float]]
 
 
 def items_in(dataset: Dataset) -> list[Item]:
     if isinstance(dataset, str | os.PathLike):
         return read_dataset(Path(dataset))
+    if isinstance(dataset, Mapping):
+        return _file_items(dataset)
     records, seen = [], set()
     for number, entry in enumerate(dataset, 1):
         if isinstance(entry, tuple | list) and len(entry) == 2:
@@ -36,6 +38,20 @@ def items_in(dataset: Dataset) -> list[Item]:
             raise InputError(f"dataset: entry {number} must be (input, expected), or a dict with those keys.")
         records.append((number, {str(key): value for key, value in entry.items()}))
     return items_of(records, "dataset")
+
+
+def _file_items(entry: Mapping[Any, Any]) -> list[Item]:
+    """A file, with the `columns` and `sheet` that an `eval` would give."""
+    form = "dataset: a dict must look like {'path': 'cases.xlsx', 'columns': {'input': 'doc'}, 'sheet': 'Cases'}."
+    if not isinstance(entry.get("path"), str | os.PathLike) or entry.keys() - {"path", "columns", "sheet"}:
+        raise InputError(form)
+    try:
+        columns = Columns.model_validate(entry.get("columns") or {})
+    except ValidationError as error:
+        finding = error.errors()[0]
+        raise InputError(f"{form} {'.'.join(map(str, ['columns', *finding['loc'][:1]]))}: {finding['msg']}.") from None
+    sheet = entry.get("sheet")
+    return read_dataset(Path(entry["path"]), columns, None if sheet is None else str(sheet))
 
 
 def scorer_of(eval_fn: str | Callable[..., Any]) -> Scorer:

@@ -78,7 +78,26 @@ def test_the_default_objective_is_a_tolerance_and_the_first_candidates_serve(wri
         ("provider: local", "provider: locl", ":6: models.small.provider: 'locl' is not in `providers`. Did you mean"),
         ("protocol: openai", "protocol: opnai", ":3: providers.local.protocol: 'opnai' is not allowed. Did you mean"),
         ("claude-opus-4-6", "unheard-of", ":5: models.opus: no price is known for 'unheard-of'. Add `price"),
-        ("input: 0.15", "input: 0,15", ":6: models.small.price.15: unknown key. If it is the end of a number"),
+        ("input: 0.15", "input: 0,15", ":6: models.small.price.input: '0,15' is not a number in YAML. Write decimals"),
+        ("0.15, output: 1e-1", "0,15, output: 0,15", ":6: models.small.price.output: '0,15' is not a number"),
+        ("reasoning_effort: low", "temperature: 0,7", ":7: models.flash.params.temperature: '0,7' is not a number"),
+        (
+            "{litellm: gemini/gemini-2.5-flash, params: {reasoning_effort: low}}",
+            "\n    litellm: gemini/gemini-2.5-flash\n    params:\n      top_p: 0,9",
+            ":10: models.flash.params.top_p: '0,9' is not a number",
+        ),
+        ("claude-opus-4-6", "“claude-opus-4-6”", ":5: models.opus.name: curly quotes would be part of the value"),
+        ("agent.py", "“my agent.py”", ":17: agents.research.eval.run: curly quotes"),
+        ("budget_usd", "budgetUsd", ":17: agents.research.eval.budgetUsd: keys are written in lower case"),
+        ("agents:", "Agents:", ":8: Agents: keys are written in lower case, with underscores. Write 'agents'."),
+        ("sample: 0.1", "rubric: Right, and brief", ":16: agents.research.judge.and brief: unknown key. If it is the"),
+        (
+            "scorer: exact",
+            "scorer: f1, columns: {expected: [a]}",
+            ":17: agents.research.eval: `f1` cannot score a list",
+        ),
+        ("scorer: exact", "columns: {input: a, expected: A}", ":17: agents.research.eval.columns: 'a' is in `input`"),
+        ("scorer: exact", "columns: {inptu: a}", ":17: agents.research.eval.columns.inptu: unknown key. Did you mean"),
         ("input: 0.15", "input: -1", ":6: models.small.price.input: must be greater than or equal to 0"),
         (", budget_usd: 10", "", ":17: agents.research.eval.budget_usd: missing. Add it: The most"),
         ("budget_usd: 10", "budget_usd: .inf", ":17: agents.research.eval.budget_usd: must be a finite number"),
@@ -116,9 +135,15 @@ def test_a_pasted_key_is_not_echoed(write, entry):
     assert "secret" not in str(raised.value)
 
 
-def test_a_no_break_space_is_named(write):
-    with pytest.raises(InputError, match="Line 13 has a no-break space"):
-        load(write(CONFIG.replace("version: ", "version:\u00a0")))
+@pytest.mark.parametrize("text", [CONFIG.replace(" ", "\u00a0"), f"```yaml\n{CONFIG}```\n"], ids=["spaces", "fence"])
+def test_a_config_copied_from_a_page_reads_the_same(write, text):
+    copied, clean = load(write(text)), load(write(CONFIG))
+    assert (copied.models, copied.agents) == (clean.models, clean.agents)
+
+
+def test_a_rubric_may_start_with_a_quotation(write):
+    rubric = "“Right” means the agent’s sources agree"
+    assert load(write(CONFIG.replace("sample: 0.1", f"rubric: {rubric}"))).agents["research"].judge.rubric == rubric
 
 
 def test_no_cut_off_file_crashes_the_reader(write):

@@ -61,6 +61,34 @@ def test_what_cannot_be_scored_is_not_a_zero(tmp_path, name, output, expected):
     assert isinstance(load_scorer(name, tmp_path).score(output, expected), Unscored)
 
 
+@pytest.mark.parametrize(
+    ("cell", "right", "wrong"),
+    [
+        ("1.234,50", [1234.5, "1,234.50", "€1234.5"], [1.2345, "1234", None, True]),
+        (1234.5, ["1.234,50 €", "1 234,5"], ["about 1234.5", "12345"]),
+        ("-$1,234", [-1234, "-1234 USD"], [-1.234, 1234, "-1234 €"]),
+        ("19%", [0.19, 19, "19 %"], [1.9, "0.19%"]),
+        ("00123", ["00123"], [123, "123"]),
+        ("12345678901234567890", ["12345678901234567890"], ["12345678901234567891"]),
+        ("2024-03-01", ["1.3.2024", "March 1st, 2024", "2024-03-01T00:00:00Z"], ["3.1.2024", "2024-03-01 10:00", 2024]),
+        ("13/02/2024", ["2024-02-13", "13 Feb 2024"], ["2024-02-12"]),
+        ("TRUE", [True, "true"], [False, 1]),
+        (False, ["no"], ["yes", 0, None]),
+        ("", [None, ""], [0, "Acme"]),
+        ('["a", "b"]', [["a", "b"]], [["b", "a"]]),
+    ],
+)
+def test_json_compares_a_cell_by_what_it_means(tmp_path, cell, right, wrong):
+    scorer = load_scorer("json", tmp_path)
+    scores = [scorer.score({"due_sum": value}, {"Due sum": cell}) for value in right + wrong]
+    assert scores == [1] * len(right) + [0] * len(wrong)
+
+
+def test_a_blank_field_may_be_left_out_of_an_object_but_earns_no_other_output_anything(tmp_path):
+    scorer = load_scorer("json", tmp_path)
+    assert [scorer.score(output, {"a": "x", "b": ""}) for output in ('{"a": "x"}', "no idea")] == [1, 0]
+
+
 def test_only_reported_needs_no_expected_answer(tmp_path):
     assert [name for name in BUILT_IN if not load_scorer(name, tmp_path).needs_expected] == ["reported"]
 

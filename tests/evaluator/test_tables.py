@@ -1,6 +1,7 @@
 import pytest
 
 from rolecast.config.errors import InputError
+from rolecast.evaluator.cells import as_text, from_text
 from rolecast.evaluator.tables import Cell, prices_for, read_prices, read_table
 
 HEADER = "item,role:agent,score,cost_usd\n"
@@ -60,13 +61,32 @@ def test_a_bad_table_is_refused(write, text, message):
         read_table(write(text))
 
 
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\ta", "'=a", "''-a", "'tis", "a=b"])
+def test_text_that_was_made_safe_for_spreadsheets_is_read_back(write, text):
+    assert as_text(text)[0] not in "=+-@\t"
+    assert from_text(as_text(text)) == text
+    table = read_table(write(f"{HEADER}{as_text(text)},{as_text(text)},1,1\n"))
+    assert (table.items, table.models) == ([text], [text])
+
+
+def test_letter_case_does_not_part_a_table_from_its_prices(write):
+    table = read_table(write("ITEM,ROLE:PLANNER,role:QA,SCORE,COST_USD\n7.0,Opus,Opus,1,1\n"))
+    assert (list(table.roles), table.items) == (["planner", "QA"], ["7"])
+    assert prices_for(table, write("model,input,output\nOPUS,5,25\n")) == {"Opus": (5, 25)}
+
+
 def test_prices_take_dollar_signs_and_decimal_commas(write):
     assert read_prices(write("Model;Input;Output\nx;$0,15;1.250,50\ny;0;0\n")) == {"x": (0.15, 1250.5), "y": (0, 0)}
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [("", "no rows"), ("opus,1,\n", "both prices"), ("opus,1,2\nopus,1,3\n", ":3:"), ("opsu,1,2\n", "mean 'opsu'")],
+    [
+        ("", "no rows"),
+        ("opus,1,\n", "both prices"),
+        ("opus,1,2\nopus,1,3\n", ":3: .* on line 2"),
+        ("opsu,1,2\n", "mean 'opsu'"),
+    ],
 )
 def test_a_bad_price_list_is_refused(write, rows, message):
     table = read_table(write(HEADER + "1,opus,1,1\n"))
