@@ -61,7 +61,7 @@ def _message(finding: ErrorDetails, key: tuple[str | int, ...], section: type[Ba
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", finding.get("ctx", {})["expected"])
         return f"{value!r} is not allowed. {suggest(value, choices)}"
-    if kind in ("too_short", "string_too_short"):
+    if kind in ("too_short", "string_too_short") or (kind == "string_type" and value == []):
         return "is empty. Fill it in."
     expected = _EXPECTED.get(kind) or finding["msg"].replace("Input should be", "must be")
     found = "nothing" if value is None else "a list" if isinstance(value, list) else repr(value)

@@ -45,9 +45,9 @@ class Layout:
         required = [[key] for key in self._taken]
         optional = [keys for field, keys in self._common.items() if field != "input"]
         if "input" in self._common:
-            advice = "Name the input's column `input` or `question`, or set `columns: {input: NAME}`."
-            return Header([*required, self._common["input"]], advice, optional)
-        return Header(required, "Correct the header, or `columns:`.", optional)
+            required.append(self._common["input"])
+        unnamed = "Name the input's column `input` or `question`, or set `columns: {input: NAME}`."
+        return Header(required, "Correct the header, or `columns:`." if self._named else unnamed, optional)
 
     def has(self, field: str, headings: Iterable[str]) -> bool:
         keys = self._named[field].keys.values() if field in self._named else self._common[field]
