@@ -55,7 +55,8 @@ def _table(*titles: str, words: tuple[int, ...] = (0,)) -> Table:
 def _combos(report: Report) -> Table:
     """The ones that the findings name, then the rest of the frontier, then the highest scores."""
     named = [report.best, report.champion, report.winner, report.cheapest_tied and report.cheapest_tied.combo]
-    shown = sorted(report.combos, key=lambda each: (each.combo not in named, not each.on_frontier, not each.ranked))
+    shown = [each for each in report.combos if each.ranked or each.combo in named]
+    shown.sort(key=lambda each: (each.combo not in named, not each.on_frontier))
     shown = sorted(shown[:_MOST_COMBOS], key=report.combos.index)
     monthly = report.what_if.monthly_sessions is not None
     title = "Combo" if len(shown) == len(report.combos) else f"Combo ({len(shown)} of {len(report.combos)})"

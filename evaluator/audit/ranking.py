@@ -47,7 +47,7 @@ def rank(estimates: Estimates) -> Ranking:
 
 
 def _best(estimates: Estimates) -> int:
-    """The top score among the most measured. One with under half their results must be shown to beat it.
+    """The top score among the most measured. One with under half their results needs a lead that holds up.
 
     Of equal scores it is the dearest, which is what a saving is measured from.
     """
@@ -56,9 +56,18 @@ def _best(estimates: Estimates) -> int:
         most = max(counts[at] for at in field)
         thin = [at for at in field if 2 * counts[at] < most]
         best = max(sorted({*field} - {*thin}), key=lambda at: (estimates.scores[at], estimates.costs[at].mean))
-        field = [at for at in thin if counts[at] >= FEW and (estimates.gap(at, best, 0.05 / len(thin)).low or 0) > 0]
+        field = [at for at in thin if _overtakes(estimates, at, best, len(thin))]
         if not field:
             return best
+
+
+def _overtakes(estimates: Estimates, at: int, best: int, rivals: int) -> bool:
+    """Its lead is measured as closely as a tie must be, or is significant after allowing for its rivals."""
+    count, lead = estimates.counts[at], estimates.gap(at, best)
+    if count < FEW or lead.mean <= 0 or lead.low is None:
+        return False
+    is_close = count >= _ENOUGH and lead.mean - lead.low <= WIDEST_TIE
+    return is_close or (estimates.gap(at, best, 0.05 / rivals).low or 0) > 0
 
 
 def frontier(points: Mapping[int, Point]) -> set[int]:

@@ -12,7 +12,7 @@ from .report import Skip
 from .results import Results
 
 _SELDOM, _HARDLY_EVER = 0.1, 0.01
-_LEAST_RUNS = 4
+_LEAST_RUNS = 3
 _CHANCE = 0.002
 
 

@@ -90,6 +90,13 @@ def test_a_thinly_measured_combo_is_best_once_it_is_shown_to_be():
     assert audited(row("old", solving(3)), row("new", solving(9, range(40)))).best == {"planner": "new"}
 
 
+def test_a_small_lead_counts_where_both_are_well_measured():
+    report = audited(row("old", solving(7, range(1000))), row("new", solving(7, range(300)) | {9: 1.0}))
+
+    assert report.best == {"planner": "new"}
+    assert all(each.tied_with_best for each in report.combos)
+
+
 def test_of_equal_scores_the_saving_is_measured_from_the_dearest():
     report = audited(row("a", solving(7), 0.02), row("b", solving(7), 0.32), row("c", solving(7), 0.01))
 
