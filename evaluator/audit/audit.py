@@ -51,7 +51,7 @@ def audit(
         never_called=never_called,
         bands=tuple(Band(start, end, combos[at]) for (start, at), end in zip_longest(steps, ends)),
     )
-    hopeful = _cheapest(combos, estimates, ranking.best, [at for at in ranking.open if at in ranking.points])
+    hopeful = _cheapest(combos, estimates, ranking.best, ranking.open)
     said = summarise(report, objective, None if usual is None else combos[usual], hopeful)
     return structs.replace(report, summary=(*said, *asked.notes))
 

@@ -25,7 +25,7 @@ class Ranking:
     """The combos that have enough results to be chosen."""
     tied: list[int]
     open: list[int]
-    """Neither tied with the best nor shown to be worse."""
+    """Close to the best, but neither tied with it nor shown to be worse."""
 
 
 def rank(estimates: Estimates) -> Ranking:
@@ -38,11 +38,10 @@ def rank(estimates: Estimates) -> Ranking:
         if counts[at] >= enough and scores[at] <= scores[best] + ROUNDING
     }
     tied, undecided = [best], []
-    for at in range(len(counts)):
+    for at in sorted(points.keys() - {best}):
         gap = estimates.gap(best, at)
-        if at != best and (gap.low is None or gap.low <= 0):
-            is_close = at in points and gap.high is not None and gap.high <= WIDEST_TIE
-            (tied if is_close else undecided).append(at)
+        if gap.mean <= WIDEST_TIE and (gap.low is None or gap.low <= 0):
+            (tied if gap.high is not None and gap.high <= WIDEST_TIE else undecided).append(at)
     return Ranking(best, points, tied, undecided)
 
 
