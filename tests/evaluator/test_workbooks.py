@@ -10,6 +10,7 @@ import pytest
 from rolecast.config.errors import InputError
 from rolecast.config.load import load
 from rolecast.config.schema import Columns
+from rolecast.controller.configuration import prepare
 from rolecast.evaluator.datasets import Item, read_dataset
 from rolecast.evaluator.oneshot.inputs import items_in
 from rolecast.evaluator.plan import item_hash, load_plan
@@ -157,7 +158,19 @@ def test_evidence_in_another_letter_case_is_the_agents(save, tmp_path):
     assert (known.combo, known.item.id, known.usage[0].role) == ({"solver": "small"}, "7", "solver")
 
 
-def test_a_search_scores_named_columns_and_follows_changes_to_them(save, make_gateway, provider):
+def test_other_columns_are_another_eval_set_but_a_workbook_saved_again_is_not(save, tmp_path):
+    def eval_sets(expected, *title):
+        save([*title, ["input", "old", "new"], ["a", 1, 2]])
+        spec = {"dataset": "cases.xlsx", "columns": {"expected": expected}, "run": "x", "budget_usd": 1}
+        models = {"small": {"litellm": "a/b", "price": {"input": 1, "output": 1}}}
+        config = {"models": models, "agents": {"a": {"roles": {"solver": "small"}, "eval": spec}}}
+        (tmp_path / "rolecast.yaml").write_text(json.dumps(config))
+        return prepare(tmp_path / "rolecast.yaml").eval_sets
+
+    assert eval_sets("old") == eval_sets("old", ["My cases"]) != eval_sets("new")
+
+
+def test_a_search_scores_named_columns_and_follows_an_edit_of_the_workbook(save, make_gateway, provider):
     async def extract(request, body):
         role, *words = body["messages"][-1]["content"].split()
         if role == "planner":
@@ -172,18 +185,15 @@ def test_a_search_scores_named_columns_and_follows_changes_to_them(save, make_ga
 
     provider.answer = extract
     invoices("Acme")
-    columns = {"input": "doc", "expected": ["vendor", "total"]}
+    columns = {"input": "doc", "expected": ["vendor", "total", "day"]}
     spec = {"dataset": "cases.xlsx", "columns": columns, "url": f"{provider.url}/agent", "budget_usd": 5}
     roles = {"planner": ["large", "small"], "solver": ["large"]}
     gateway = make_gateway(eval=spec, roles=roles, guard={"sessions": 0}).start()
 
     promoted = gateway.event("promoted")
     scores = [promoted["comparison"][side]["score"] for side in ("challenger", "champion")]
-    assert (promoted["combo"], scores) == (SMALL_LARGE, [1, 0.5])
+    assert (promoted["combo"], scores) == (SMALL_LARGE, pytest.approx([1, 2 / 3], abs=0.001))
 
     invoices("Apex")
-    assert gateway.event("search_finished", 2)["estimate"]["score"] == pytest.approx(0.5, abs=0.1)
-    gateway.agent["eval"]["columns"]["expected"] = ["total", "day"]
-    gateway.save()
-    assert gateway.event("search_finished", 3)["estimate"]["score"] > 0.9
+    assert gateway.event("search_finished", 2)["estimate"]["score"] == pytest.approx(2 / 3, abs=0.1)
     assert len(provider.trials) == 24
