@@ -1,6 +1,7 @@
 """How a command ends when something goes wrong: with a message, and never with a traceback."""
 
 import codecs
+import errno
 import io
 import os
 import re
@@ -45,6 +46,8 @@ def _message(error: Exception) -> str:
             return f"The database is unavailable: {error}. Check `database` in the config."
         case OSError(filename=str(path), strerror=str(cause)):
             return f"{path}: {cause}. Check the path and its permissions."
+        case OSError(errno=errno.ENOSPC):
+            return "The disk is full. Free some space, and try again."
         case ExceptionGroup(exceptions=[first, *_]):
             return _message(first)
         case _:

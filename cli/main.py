@@ -1,7 +1,8 @@
 """The `rolecast` command. Commands import what they need when they run, which keeps `--help` fast."""
 
 import gc
-from typing import Annotated
+import sys
+from typing import Annotated, Any
 
 import typer
 
@@ -43,4 +44,10 @@ def _options(
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, a third of the time for imports goes to looking for garbage.
     with no_traceback():
-        app(prog_name="rolecast")
+        group: Any = typer.main.get_command(app)
+        match sys.argv[1:]:
+            case [name, "--help"] if name in group.commands:
+                # To read the group's own options first, Typer would import pydantic, which doubles the time.
+                group.commands[name](["--help"], prog_name=f"rolecast {name}")
+            case _:
+                group(prog_name="rolecast")

@@ -101,7 +101,7 @@ def replay(
     lines = _one_run(runs[0]) if seeds == 1 else _many_runs(runs, means)
     if runs[0].best is None:
         lines.append("No combo of the table meets the constraints.")
-    typer.echo(printable("\n".join(lines)))
+    print(printable("\n".join(lines)))
 
 
 def _setting(text: str) -> tuple[str, float]:

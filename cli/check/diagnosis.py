@@ -44,7 +44,9 @@ def diagnose(candidate: Candidate, status: int, body: bytes, keys: tuple[str, ..
         fix = f"Correct models.{candidate.key}.{'name' if candidate.provider else 'litellm'}."
         return Diagnosis("unknown_model", f"{where} has no model '{candidate.name}' for this key. {fix}{quote}")
     if status in (404, 405) or code == "provider_unreachable" or (status < 300 and not error):
-        form = {"openai": " It usually ends in /v1.", "anthropic": " It has no /v1."}.get(candidate.protocol, "")
+        form = {"openai": " It usually ends in /v1.", "anthropic": " It must not end in /v1."}.get(
+            candidate.protocol, ""
+        )
         return Diagnosis("wrong_base_url", f"{where} does not answer as a model API does. Correct {address}.{form}")
     if status == 403:
         return Diagnosis("forbidden", f"the key may not use this model. Check its rights at the provider.{quote}")
@@ -73,4 +75,4 @@ def _about_the_key(candidate: Candidate) -> str:
     if candidate.provider:
         return f"it needs a key. Export one, and name its variable in providers.{candidate.provider}.api_key_env."
     vendor = candidate.name.partition("/")[0]
-    return f"its key is missing or was refused. Export a valid one where litellm looks for that of {vendor}."
+    return f"its key is missing or was refused. Export a valid one in litellm's variable for {vendor}."

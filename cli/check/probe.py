@@ -28,7 +28,6 @@ class Probe:
     ok: bool
     cause: str | None = None
     message: str | None = None
-    latency_s: float | None = None
     cost_usd: float = 0.0
 
 
@@ -61,13 +60,13 @@ async def probe(model: Candidate, keys: tuple[str, ...]) -> Probe:
         return Probe(False, *too_slow(model))
     finally:
         await upstream.close()
-    reply, figures = upstream.last, (call.latency_s, call.cost_nano / NANO)
+    reply, cost_usd = upstream.last, call.cost_nano / NANO
     if call.outcome == "ok":
-        return Probe(True, None, None, *figures)
+        return Probe(True, cost_usd=cost_usd)
     if reply.status in (400, 404) and _ONLY_RESPONSES.search(reply.body):
         found = Diagnosis("responses_only", "the provider knows it, but serves it only to clients of /v1/responses.")
-        return Probe(True, *found, *figures)
-    return Probe(False, *diagnose(model, reply.status, reply.body, keys), *figures)
+        return Probe(True, *found, cost_usd)
+    return Probe(False, *diagnose(model, reply.status, reply.body, keys), cost_usd)
 
 
 def _limit(model: Candidate) -> dict[str, Any]:

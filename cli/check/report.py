@@ -52,7 +52,7 @@ def _model(key: str, model: Json) -> Iterator[str]:
     if call and not call["ok"]:
         yield "  It failed: see below."
     elif call:
-        yield f"  Note: {call['message']}" if call["message"] else f"  It answered in {call['latency_s']:.1f} s."
+        yield f"  Note: {call['message']}" if call["message"] else "  It answered."
 
 
 def _agent(name: str, agent: Json) -> Iterator[str]:

@@ -12,10 +12,12 @@ from support.commands import invoke
 from support.gateway import ROLECAST, wait_for
 
 ALL_HELP = """
-import sys, typer
-from rolecast.cli.main import app
+import contextlib, sys, typer
+from rolecast.cli.main import app, main
 for name in ["", *typer.main.get_command(app).commands]:
-    app([*name.split(), "--help"], standalone_mode=False)
+    sys.argv[1:] = [*name.split(), "--help"]
+    with contextlib.suppress(SystemExit):
+        main()
 print(*sys.modules, file=sys.stderr)
 """
 HEAVY = "aiohttp alembic fastapi httpx jinja2 litellm numpy openai openpyxl rich ruamel.yaml scipy sqlalchemy uvicorn"
@@ -29,8 +31,8 @@ def ending(error):
 
 def test_help_imports_nothing_heavy():
     result = subprocess.run([sys.executable, "-P", "-c", ALL_HELP], capture_output=True, text=True, check=True)
-    assert "--offline" in result.stdout
-    assert {*HEAVY.split(), "rolecast.config.schema"} & set(result.stderr.split()) == set()
+    assert "Usage: rolecast check [OPTIONS]" in result.stdout
+    assert {*HEAVY.split(), "pydantic"} & set(result.stderr.split()) == set()
 
 
 def test_an_unexpected_error_is_one_line_with_no_key_unless_debugging(monkeypatch):
