@@ -37,13 +37,19 @@ function Dashboard({ onKey }) {
     <main>
       ${status === 401 && html`<${SignIn} onKey=${onKey} />`}
       ${status === 403 && html`<${Closed} message=${agents.error.message} />`}
-      ${status === 0 &&
-      agents.data &&
-      html`<${Notice} tone="bad" title="The gateway does not answer">
+      ${
+        status === 0 &&
+        agents.data &&
+        html`<${Notice} tone="bad" title="The gateway does not answer">
         These are its last figures. Check that <code>rolecast serve</code> is running; this page keeps trying.
-      <//>`}
-      ${isOpen &&
-      html`<${Loaded} from=${agents} what="the agents">${(names) => html`<${Agents} names=${names} route=${route} />`}<//>`}
+      <//>`
+      }
+      ${
+        isOpen &&
+        html`<${Loaded} from=${agents} what="the agents">
+          ${(names) => html`<${Agents} names=${names} route=${route} />`}
+        <//>`
+      }
     </main>`;
 }
 

@@ -32,19 +32,23 @@ export function Search({ status: { search, phase } }) {
 }
 
 function Evidence({ found }) {
-  const title = found.live ? `In ${plural(found.items, "pair")} of live sessions` : `On ${plural(found.items, "eval item")}`;
+  const title = found.live
+    ? `In ${plural(found.items, "pair")} of live sessions`
+    : `On ${plural(found.items, "eval item")}`;
   if (!found.items) return html`<div><h3>In live traffic</h3><p>No pair of sessions has been scored yet.</p></div>`;
   const rows = [
     { side: "Challenger", ...found.challenger },
     { side: "Champion", ...found.champion },
   ];
   const bound = found.lower_bound === null ? "" : `, and at least ${points(found.lower_bound)}`;
+  const isWeighted = !found.live && points(found.gain) !== points(found.challenger.score - found.champion.score);
+  const unit = isWeighted ? "points of utility" : "points";
   return html`<div>
     <h3>${title}</h3>
     <${Table} label=${title} columns=${SIDES} rows=${rows} />
     <p>
       <b>${VERDICTS[found.verdict]}</b>
-      ${` Its gain is ${points(found.gain)} points${bound}. A bound above ${points(found.bar)} passes.`}
+      ${` Its gain is ${points(found.gain)} ${unit}${bound}. A bound above ${points(found.bar)} passes.`}
     </p>
   </div>`;
 }
@@ -75,7 +79,8 @@ export function Challenger({ status }) {
   const { challenger, comparison, live_test: test } = status;
   if (!challenger && !test) return null;
   const [title, hint] = stage(status);
-  return html`<${Card} wide title=${title} hint=${hint} tools=${html`<${Combo} large combo=${challenger ?? test.combo} />`}>
+  const combo = html`<${Combo} large combo=${challenger ?? test.combo} />`;
+  return html`<${Card} wide title=${title} hint=${hint} tools=${combo}>
     <div class="columns">
       ${comparison && !(test && comparison.live) && html`<${Evidence} found=${comparison} />`}
       ${test ? html`<${Evidence} found=${test} />` : !comparison?.live && html`<${Served} status=${status} />`}

@@ -14,15 +14,19 @@ const VIEWS = { overview: Overview, audit: Audit, sessions: Sessions, decisions:
 const TONES = { steady: "good", searching: "accent", canary: "accent", awaiting_approval: "warn" };
 
 function Warnings({ status, agent }) {
-  return html`${status.config_error &&
+  return html`${
+    status.config_error &&
     html`<${Notice} tone="bad" title="The config file has an error, so the last good config stays in force">
       <${Prose} text=${status.config_error} />
-    <//>`}
+    <//>`
+  }
     ${status.problem && html`<${Notice} title="The search has a problem"><${Prose} text=${status.problem} /><//>`}
-    ${status.regressions.length > 0 &&
-    html`<${Notice} tone="bad" title="The champion has regressed: ${status.regressions.join(", ")}">
+    ${
+      status.regressions.length > 0 &&
+      html`<${Notice} tone="bad" title="The champion has regressed: ${status.regressions.join(", ")}">
       <a href=${link({ agent, view: "decisions" })}>See what was measured</a>
-    <//>`}`;
+    <//>`
+    }`;
 }
 
 function Page({ route, status, overview, since }) {

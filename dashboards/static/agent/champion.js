@@ -13,11 +13,13 @@ function Figures({ champion, savings }) {
   const stat = (label, interval, write) =>
     html`<${Stat} label=${label} value=${write(interval?.mean)} note=${range(interval, write)} />`;
   const spent = savings.eval_usd + savings.judge_usd;
-  const sum = savings.net_usd !== null && `${dollars(savings.gross_usd)} less ${dollars(spent)} for evals and judge`;
+  const less = `${dollars(savings.gross_usd)} less ${dollars(spent)} for evals and judge`;
+  const sum = savings.net_usd !== null && spent > 0 ? less : "Against the first champion";
   return html`<dl class="stats">
       ${stat("Score", champion.score, percent)} ${stat("Cost a session", champion.cost_usd, dollars)}
       ${stat("Latency", champion.latency_s, seconds)}
-      <${Stat} label="Saved, net" value=${dollars(savings.net_usd)} note=${sum} tone=${savings.net_usd > 0 ? "good" : ""} />
+      <${Stat} label="Saved, net" value=${dollars(savings.net_usd)} note=${sum}
+        tone=${savings.net_usd > 0 ? "good" : ""} />
     </dl>
     <${Disclosure} title="How the saving is worked out">
       <p><${Prose} text=${savings.note} /></p>

@@ -24,7 +24,9 @@ const Event = ({ at, kind, detail }) =>
 
 const listed = (events) =>
   events.length
-    ? html`<ol class="events">${events.toReversed().map((event) => html`<${Event} key=${event.id} ...${event} />`)}</ol>`
+    ? html`<ol class="events">
+        ${events.toReversed().map((event) => html`<${Event} key=${event.id} ...${event} />`)}
+      </ol>`
     : html`<${Empty} title="Nothing has been decided yet">
         Score live sessions, or give the agent an <code>eval</code> in rolecast.yaml. Each decision then shows here.
       <//>`;
@@ -41,8 +43,9 @@ export function LatestDecisions({ route: { agent }, since }) {
 export function Decisions({ route, since }) {
   const [last, setLast] = useState(PAGE);
   const events = useEvents(route.agent, last, since);
-  return html`<${Card} wide title="Decisions" hint="All that the loop and its operators did, and why. The newest first.">
+  return html`<${Card} wide title="Decisions" hint="What the loop and its operators did, and why.">
     <${Loaded} from=${events} what="the decisions">${listed}<//>
-    ${events.data?.length >= last && html`<button class="more" onClick=${() => setLast(last + PAGE)}>Show older</button>`}
+    ${events.data?.length >= last &&
+    html`<button class="more" onClick=${() => setLast(last + PAGE)}>Show older</button>`}
   <//>`;
 }

@@ -9,7 +9,13 @@ import { feedbackCommand } from "./traffic.js";
 
 const DAY = 86400;
 const ENOUGH = 30;
-const WINDOWS = [["3600", "Hour"], ["86400", "Day"], ["604800", "Week"], ["2592000", "30 days"], ["", "All"]];
+const WINDOWS = [
+  ["3600", "Hour"],
+  ["86400", "Day"],
+  ["604800", "Week"],
+  ["2592000", "30 days"],
+  ["", "All"],
+];
 const TICK_STEPS = [1, 5, 10, 30, 60, 300, 900, 1800, 3600, 10800, 21600, 43200, DAY, 2 * DAY, 7 * DAY, 30 * DAY];
 const MARKS = {
   promoted: { mark: "triangle", pointStyle: "triangle", colour: "good" },
@@ -39,14 +45,21 @@ function timeAxis(colours, min, max) {
   // An hour's slack keeps a day's tick on its date when the clocks change.
   const callback = (value) => new Date((value + (step >= DAY ? 3600 : 0)) * 1000).toLocaleString(undefined, style);
   const afterBuildTicks = (scale) => (scale.ticks = ticks);
-  return axis(colours, { min, max, afterBuildTicks, grid: { display: false }, ticks: { callback, padding: 0, autoSkipPadding: 16 } });
+  return axis(colours, {
+    min,
+    max,
+    afterBuildTicks,
+    grid: { display: false },
+    ticks: { callback, padding: 0, autoSkipPadding: 16 },
+  });
 }
 
 /** Joins neighbouring buckets while they are thin, as the mean of a few sessions is mostly noise. */
 function pooled({ points, bucket_s: bucket }, field, weight) {
   const measured = points.filter((point) => point[field] !== null);
   const total = measured.reduce((sum, point) => sum + point[weight], 0);
-  const size = bucket * Math.max(1, Math.min(Math.ceil((ENOUGH * measured.length) / total), Math.floor(measured.length / 12)));
+  const size =
+    bucket * Math.max(1, Math.min(Math.ceil((ENOUGH * measured.length) / total), Math.floor(measured.length / 12)));
   const pools = new Map();
   for (const point of measured) {
     const key = Math.floor(secondsOf(point) / size);
@@ -73,7 +86,12 @@ function describe(colours, field, history, events) {
     })),
     {
       ...{ data, showLine: true, borderColor: colour, borderWidth: 2, borderJoinStyle: "round", clip: false },
-      ...{ pointRadius: data.length > 12 ? 0 : 2.5, pointBackgroundColor: colour, fill: "start", backgroundColor: `${colour}14` },
+      ...{
+        pointRadius: data.length > 12 ? 0 : 2.5,
+        pointBackgroundColor: colour,
+        fill: "start",
+        backgroundColor: `${colour}14`,
+      },
     },
   ];
   const scales = {

@@ -69,14 +69,18 @@ function Confirmation({ agent, order, onClose }) {
         ([label, combo]) => html`<div><p class="hint">${label}</p><${Combo} combo=${combo} /></div>`,
       )}
       <p id="effect"><${Prose} text=${order.effect} /></p>
-      ${order.option &&
-      html`<label class="check">
+      ${
+        order.option &&
+        html`<label class="check">
         <input type="checkbox" checked=${ticked} onChange=${() => tick(!ticked)} />${order.option[1]}
-      </label>`}
-      ${problem &&
-      html`<${Notice} tone="bad" title=${problem.status ? "That was not done" : "That may not have been done"}>
+      </label>`
+      }
+      ${
+        problem &&
+        html`<${Notice} tone="bad" title=${problem.status ? "That was not done" : "That may not have been done"}>
         <${Prose} text=${problem.message} />
-      <//>`}
+      <//>`
+      }
       <div class="tools">
         <button type="button" autofocus onClick=${() => dialog.current.close()}>Cancel</button>
         <button class=${order.look ?? "primary"} aria-disabled=${Boolean(isSending)}>${order.name}</button>
@@ -92,5 +96,6 @@ export function Orders({ status, overview }) {
       ${order.name}
     </button>`;
   return html`<div class="tools" role="group" aria-label="Orders">${ordersFor(status, overview).map(button)}</div>
-    ${asked && html`<${Confirmation} key=${asked.name} agent=${status.agent} order=${asked} onClose=${() => ask(null)} />`}`;
+    ${asked &&
+    html`<${Confirmation} key=${asked.name} agent=${status.agent} order=${asked} onClose=${() => ask(null)} />`}`;
 }

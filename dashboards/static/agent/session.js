@@ -9,7 +9,9 @@ const cost = ({ cost_usd: usd, estimated }) => `${estimated ? "about " : ""}${do
 
 function tokens(usage) {
   const kinds = Object.entries(usage ?? {}).filter(([name, amount]) => name.endsWith("_tokens") && amount);
-  const text = kinds.map(([name, amount]) => `${count(amount)} ${name.slice(0, -"_tokens".length).replaceAll("_", " ")}`);
+  const text = kinds.map(
+    ([name, amount]) => `${count(amount)} ${name.slice(0, -"_tokens".length).replaceAll("_", " ")}`,
+  );
   return text.length > 0 && `tokens: ${text.join(", ")}`;
 }
 
@@ -32,12 +34,14 @@ function Call({ call }) {
       <p>${facts.filter(Boolean).join(" · ")}</p>
       <p class="hint">${moment(call.at)} · ${call.request_id}</p>
     </div>
-    ${said &&
-    html`<${Disclosure} title="Prompt and reply">
+    ${
+      said &&
+      html`<${Disclosure} title="Prompt and reply">
       <div class="stack">
         ${said.map(({ role, text }) => html`<div><p class="hint">${words(role)}</p><${Code}>${text}<//></div>`)}
       </div>
-    <//>`}
+    <//>`
+    }
   </li>`;
 }
 
@@ -53,7 +57,8 @@ function Details({ found }) {
   const hasText = calls.some((call) => call.content);
   return html`<${Card} wide title=${found.session} hint=${times} tools=${html`<${Combo} large combo=${found.combo} />`}>
       <dl class="stats small">
-        <${Stat} label="Score" value=${percent(found.score)} note=${found.feedback !== null && `Feedback: ${percent(found.feedback)}`} />
+        <${Stat} label="Score" value=${percent(found.score)}
+          note=${found.feedback !== null && `Feedback: ${percent(found.feedback)}`} />
         <${Stat} label="Cost" value=${cost(found)} />
         <${Stat} label="Latency" value=${seconds(found.latency_s)} />
         <${Stat} label="Reason" value=${words(found.reason)} note=${!found.counted && "Not in the live statistics"} />
@@ -71,6 +76,8 @@ export function Session({ route }) {
   const session = useData(agentPath(route.agent, `/sessions/${encodeURIComponent(route.session)}`), 10);
   const back = useRef();
   useEffect(() => back.current.focus(), []); // The link that led here is gone.
-  return html`<div class="wide"><a ref=${back} href=${link({ ...route, session: null })}>← Back to the sessions</a></div>
+  return html`<div class="wide">
+      <a ref=${back} href=${link({ ...route, session: null })}>← Back to the sessions</a>
+    </div>
     <${Loaded} from=${session} what="the session">${(found) => html`<${Details} found=${found} />`}<//>`;
 }

@@ -29,18 +29,21 @@ function Filters({ route, models }) {
     </select>`;
   const check = (name, label) =>
     html`<label class="check">
-      <input type="checkbox" checked=${Boolean(draft[name])} onChange=${() => set({ [name]: draft[name] ? "" : "true" })} />
+      <input type="checkbox" checked=${Boolean(draft[name])}
+        onChange=${() => set({ [name]: draft[name] ? "" : "true" })} />
       ${label}
     </label>`;
   const score = { type: "number", min: 0, max: 100, step: "any" };
   return html`<form class="fields" role="search" onSubmit=${submitting(() => show(draft))}>
     <${Field} label="Id starts with"><input type="search" ...${bind("search")} /><//>
     <${Field} label="Reason">${select("reason", REASONS)}<//>
-    <${Field} label="Model">${select("model", models)}<//>
     <${Field} label="Score from (%)"><input ...${score} ...${bind("min_score")} /><//>
     <${Field} label="Score to (%)"><input ...${score} ...${bind("max_score")} /><//>
-    ${check("errors", "With errors")} ${check("judged", "Judged")}
-    <div class="tools"><button class="primary">Filter</button><button type="button" onClick=${clear}>Clear</button></div>
+    <${Field} label="Model">${select("model", models)}<//>
+    <div class="fields">${check("errors", "With errors")}${check("judged", "Judged")}</div>
+    <div class="tools">
+      <button class="primary">Filter</button><button type="button" onClick=${clear}>Clear</button>
+    </div>
   </form>`;
 }
 
@@ -59,20 +62,18 @@ function Pager({ route, next, trail, setTrail }) {
 }
 
 function columnsFor(route) {
-  const calls = (row) => html`${row.errors > 0 && html`<${Badge} tone="bad">${count(row.errors)} failed<//>`} ${count(row.calls)}`;
+  const calls = (row) =>
+    html`${row.errors > 0 && html`<${Badge} tone="bad">${count(row.errors)} failed<//>`} ${count(row.calls)}`;
   return [
     {
       title: "Session",
       cell: (row) =>
         html`<a class="name" href=${link({ ...route, session: row.session })}>${row.session}</a>
-          <small class="nowrap">${moment(row.started_at)}</small>`,
+          <small class="nowrap">${moment(row.started_at)}${row.judge_state === "scored" && " · judged"}</small>`,
     },
     { title: "Combo", cell: (row) => html`<${Combo} combo=${row.combo} />` },
     { title: "Reason", cell: (row) => words(row.reason) },
-    {
-      ...{ title: "Score", numeric: true },
-      cell: (row) => html`${percent(row.score)}${row.judge_state === "scored" && html`<small>judged</small>`}`,
-    },
+    { title: "Score", numeric: true, cell: (row) => percent(row.score) },
     { title: "Cost", numeric: true, cell: (row) => dollars(row.cost_usd) },
     { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
     { title: "Calls", numeric: true, cell: calls },
@@ -86,9 +87,14 @@ function List({ route, status, overview, ...paging }) {
   const models = [...new Set(Object.values(overview.data?.roles ?? {}).flat())];
   const isAll = !route.cursor && filters.every(([, value]) => !value);
   const show = ({ sessions, next }) =>
-    html`${sessions.length
-        ? html`<${Table} label="Sessions" columns=${columnsFor(route)} rows=${sessions} rowKey=${(row) => row.session} />`
-        : html`<${Empty} title="No session matches">${isAll ? "None has come yet." : "Loosen or clear the filters."}<//>`}
+    html`${
+      sessions.length
+        ? html`<${Table} label="Sessions" columns=${columnsFor(route)} rows=${sessions}
+            rowKey=${(row) => row.session} />`
+        : html`<${Empty} title="No session matches">
+            ${isAll ? "None has come yet." : "Loosen or clear the filters."}
+          <//>`
+    }
       ${(next || route.cursor) && html`<${Pager} route=${route} next=${next} ...${paging} />`}`;
   return html`${!status.combos.length && isAll && html`<${FirstSession} status=${status} />`}
     <${Card} wide title="Sessions" hint="The newest first.">

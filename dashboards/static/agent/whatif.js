@@ -48,7 +48,9 @@ export function WhatIf({ route, report }) {
       <//>
       <${Field} label="$ per million in"><input ...${price} ...${bind("input")} /><//>
       <${Field} label="$ per million out"><input ...${price} ...${bind("output")} /><//>
-      <div class="tools"><button class="primary">Apply</button><button type="button" onClick=${clear}>Reset</button></div>
+      <div class="tools">
+        <button class="primary">Apply</button><button type="button" onClick=${clear}>Reset</button>
+      </div>
     </form>
   <//>`;
 }

@@ -68,5 +68,6 @@ export function Loaded({ from: { data, error }, what, children }) {
     error &&
     (error.status || !data) &&
     html`<${Notice} tone="bad" title="Cannot load ${what}"><${Prose} text=${error.message} /><//>`;
-  return html`${failure || null}${data ? children(data) : !error && html`<p class="loading wide">Loading ${what}…</p>`}`;
+  const waiting = !error && html`<p class="loading wide">Loading ${what}…</p>`;
+  return html`${failure || null}${data ? children(data) : waiting}`;
 }

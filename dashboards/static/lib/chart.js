@@ -52,7 +52,9 @@ export function Plot({ label, describe, shows, short }) {
     chart.current = new Chart(canvas.current, { type: "scatter", data, options, plugins });
   }, [JSON.stringify(shows), dark]);
 
-  return html`<div class=${short ? "plot short" : "plot"}><canvas ref=${canvas} role="img" aria-label=${label} /></div>`;
+  return html`<div class=${short ? "plot short" : "plot"}>
+    <canvas ref=${canvas} role="img" aria-label=${label} />
+  </div>`;
 }
 
 export function stroke(context, colour, from, to, dash = []) {

@@ -23,8 +23,10 @@ export const moment = orMissing((at) =>
 
 export const plural = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-export const range = (interval, write) =>
-  interval && interval.low !== null ? `${write(interval.low)} to ${write(interval.high)}` : null;
+export function range(interval, write) {
+  const [low, high] = [write(interval?.low), write(interval?.high)];
+  return low === high ? null : `${low} to ${high}`;
+}
 
 export const comboLines = (combo) => Object.entries(combo).map(([role, model]) => `${role}: ${model}`);
 export const sameCombo = (one, other) =>

@@ -73,9 +73,10 @@ export const Scroll = ({ label, children }) =>
 export function Table({ label, columns, rows, first = Infinity, rowKey }) {
   const [shown, setShown] = useState(first);
   const kind = (column) => (column.numeric ? "numeric" : undefined);
+  const isLong = columns.length > 3; // On a phone, such a row becomes a block of labelled figures.
   const all = shown >= rows.length;
   return html`<${Scroll} label=${label}>
-      <table>
+      <table class=${isLong ? "stacks" : undefined}>
         <thead>
           <tr>${columns.map((column) => html`<th scope="col" class=${kind(column)}>${column.title}</th>`)}</tr>
         </thead>
@@ -83,16 +84,20 @@ export function Table({ label, columns, rows, first = Infinity, rowKey }) {
           ${rows.slice(0, shown).map(
             (row, index) =>
               html`<tr key=${rowKey ? rowKey(row) : index}>
-                ${columns.map((column) => html`<td class=${kind(column)}>${column.cell(row)}</td>`)}
+                ${columns.map(
+                  (column) => html`<td class=${kind(column)} data-title=${column.title}>${column.cell(row)}</td>`,
+                )}
               </tr>`,
           )}
         </tbody>
       </table>
     <//>
-    ${rows.length > first &&
-    html`<button type="button" class="more" onClick=${() => setShown(all ? first : Infinity)}>
+    ${
+      rows.length > first &&
+      html`<button type="button" class="more" onClick=${() => setShown(all ? first : Infinity)}>
       ${all ? "Show fewer" : `Show all ${count(rows.length)}`}
-    </button>`}`;
+    </button>`
+    }`;
 }
 
 export function Disclosure({ title, children }) {

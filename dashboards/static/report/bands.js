@@ -17,7 +17,8 @@ export function Bands({ report }) {
   const columns = [
     {
       title: "Cost weight",
-      cell: (band) => html`<b class="nowrap">${span(band)}</b> ${holds(band) && html`<${Badge} tone="accent">Yours<//>`}`,
+      cell: (band) =>
+        html`<b class="nowrap">${span(band)}</b> ${holds(band) && html`<${Badge} tone="accent">Yours<//>`}`,
     },
     { title: "Winner", cell: (band) => html`<${Combo} combo=${band.combo} />` },
     { title: "Score", numeric: true, cell: (band) => percent(result(band)?.score.mean) },

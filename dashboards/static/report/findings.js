@@ -13,7 +13,9 @@ function Pick({ title, result, children }) {
   if (!result) return null;
   const monthly = result.monthly_usd !== null && `, ${dollars(result.monthly_usd)} a month`;
   return html`<${Card} title=${title}>
-    <p><span class="figure">${percent(result.score.mean)}</span> at ${dollars(result.cost_usd.mean)} a session${monthly}</p>
+    <p>
+      <span class="figure">${percent(result.score.mean)}</span> at ${dollars(result.cost_usd.mean)} a session${monthly}
+    </p>
     <${Combo} combo=${result.combo} />
     <p class="hint">${children}</p>
   <//>`;
@@ -21,7 +23,8 @@ function Pick({ title, result, children }) {
 
 function tieNote({ times_cheaper: times, gap }) {
   const worst = gap.high === null ? "" : `, and at most ${(gap.high * 100).toFixed(1)} points behind it`;
-  const price = times === null ? "Cheaper than the best" : `${number(Number(times.toPrecision(2)))}× cheaper than the best`;
+  const price =
+    times === null ? "Cheaper than the best" : `${number(Number(times.toPrecision(2)))}× cheaper than the best`;
   return `${price}${worst}.`;
 }
 
@@ -32,8 +35,10 @@ export function Picks({ report }) {
     <${Pick} title="Best score" result=${best}>
       ${interval && `95% interval: ${interval}. `}${!tie && "Nothing cheaper is shown to be tied with it."}
     <//>
-    ${tie &&
-    html`<${Pick} title="Cheapest tied with the best" result=${resultOf(report, tie.combo)}>${tieNote(tie)}<//>`}
+    ${
+      tie &&
+      html`<${Pick} title="Cheapest tied with the best" result=${resultOf(report, tie.combo)}>${tieNote(tie)}<//>`
+    }
     <${Pick} title="The objective's choice" result=${resultOf(report, report.winner)}>
       ${weight !== null && `At a cost weight of ${number(weight)}. `}
       ${sameCombo(report.winner, report.champion) && "It is the champion."}

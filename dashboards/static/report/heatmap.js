@@ -48,11 +48,13 @@ export function HeatMap({ report, wide }) {
 
   function cell(row, column) {
     const result = cells.get(JSON.stringify([row, column]));
-    if (!result) return html`<td class="unmeasured"><span aria-hidden="true">–</span><span class="sr">not measured</span></td>`;
+    if (!result)
+      return html`<td class="unmeasured"><span aria-hidden="true">–</span><span class="sr">not measured</span></td>`;
     const champion = sameCombo(result.combo, report.champion);
     return html`<td class=${champion ? "champion" : undefined} style=${{ "--shade": shade(result) }}>
       ${measure.write(result[measure.field].mean)}${champion && html`<small>champion</small>`}
-      ${!result.ranked && html`<small>only ${plural(result.count, report.source === "live" ? "session" : "item")}</small>`}
+      ${!result.ranked &&
+      html`<small>only ${plural(result.count, report.source === "live" ? "session" : "item")}</small>`}
     </td>`;
   }
 
@@ -61,13 +63,15 @@ export function HeatMap({ report, wide }) {
   const others = roles.length > 2 ? " Each cell is the pair's best-scoring combo." : "";
   const hint = `A stronger shade is a ${measure.more}.${others}`;
   return html`<${Card} wide=${wide} title=${across ? "Role × role" : "Model by model"} hint=${hint} tools=${tools}>
-    ${roles.length > 2 &&
-    html`<div class="fields">
+    ${
+      roles.length > 2 &&
+      html`<div class="fields">
       <${RolePicker} label="Rows" roles=${roles} value=${down}
         onChange=${(role) => pick([role, role === across ? down : across])} />
       <${RolePicker} label="Columns" roles=${roles} value=${across}
         onChange=${(role) => pick([role === down ? across : down, role])} />
-    </div>`}
+    </div>`
+    }
     <${Scroll} label="Heat map">
       <table class=${columns.length > 5 ? "heat dense" : "heat"} style=${{ "--columns": columns.length }}>
         <thead>

@@ -26,7 +26,10 @@ function Assumed({ prices, cost_weight: weight, monthly_sessions: volume }) {
     weight !== null && `a cost weight of ${number(weight)}`,
     volume !== null && `${count(volume)} sessions a month`,
   ].filter(Boolean);
-  return assumed.length > 0 && html`<${Notice} tone="info" title="These figures are a what-if">With ${assumed.join("; ")}.<//>`;
+  return (
+    assumed.length > 0 &&
+    html`<${Notice} tone="info" title="These figures are a what-if">With ${assumed.join("; ")}.<//>`
+  );
 }
 
 export function Report({ report }) {

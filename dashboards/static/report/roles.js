@@ -31,6 +31,8 @@ export function Roles({ report }) {
   const whose = sameCombo(report.reference, report.champion) ? "the champion" : "the best combo";
   const hint = "Save where the share is high and the leverage low. A model's means are over the other roles' models.";
   return html`<${Card} wide title="Roles" hint=${hint}>
-    <div class="columns">${report.roles.map((role) => html`<${Role} key=${role.role} role=${role} whose=${whose} />`)}</div>
+    <div class="columns">
+      ${report.roles.map((role) => html`<${Role} key=${role.role} role=${role} whose=${whose} />`)}
+    </div>
   <//>`;
 }
