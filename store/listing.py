@@ -41,7 +41,8 @@ def list_sessions(
     """A page, and where the next one starts. A page may be short, or empty, and still have a next."""
     score = _TRIAL_SCORE if wanted.reason == "eval" else counting_score(source)
     reasons = (wanted.reason,) if wanted.reason in (*WINDOWS, "eval") else tuple(WINDOWS)
-    older = [_place < _at(before)] if before else []
+    # Each bound is given as a time too, from which PostgreSQL sees that the range is narrow.
+    older = [_place < _at(before), _c.created_at <= before[0]] if before else []
     conditions = list(_conditions(wanted, score))
     query = select(*(_c[name] for name in _SHOWN), _c.judge_state, score.label("score")).where(*conditions, *older)
     with database.read() as connection:
@@ -50,7 +51,7 @@ def list_sessions(
         else:
             ranges = [(_c.agent == agent, _c.assigned_reason == reason) for reason in reasons]
             horizon = _horizon(connection, [(*each, *older) for each in ranges]) if conditions else None
-            near = [_place >= _at(horizon)] if horizon else []
+            near = [_place >= _at(horizon), _c.created_at >= horizon[0]] if horizon else []
             parts = [query.where(*each, *near) for each in ranges]
         rows = [row for part in parts for row in connection.execute(part.order_by(*_NEWEST_FIRST).limit(limit + 1))]
     rows.sort(key=_place_of, reverse=True)
