@@ -22,8 +22,8 @@ _TAG = "Only calls with this label, key or key=value. Given several times, only 
 def spend(
     since: Annotated[str | None, typer.Option("--from", metavar="DATE", help=_FROM)] = None,
     until: Annotated[str | None, typer.Option("--to", metavar="DATE", help=_TO)] = None,
-    by: Annotated[list[str] | None, typer.Option(help=f"{_BY} Unset, agent.")] = None,
-    tag: Annotated[list[str] | None, typer.Option(help=_TAG)] = None,
+    by: Annotated[list[str] | None, typer.Option(metavar="NAMES", help=f"{_BY} Unset, agent.")] = None,
+    tag: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help=_TAG)] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, with every decimal.")] = False,
     as_json: JsonOption = False,
     config: ConfigOption = DEFAULT_CONFIG,
