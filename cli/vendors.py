@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import msgspec
 from pydantic import TypeAdapter, ValidationError
 
-from ..config.list_prices import _bundled, list_price
+from ..config.list_prices import bundled_table, list_price
 from ..config.secrets import SHORTEST_KEY
 from ..config.values import BaseUrl
 
@@ -103,7 +103,7 @@ def find_vendors(environment: Mapping[str, str]) -> tuple[list[Found], list[str]
 def current_model(vendor: Vendor, names: tuple[str, ...]) -> str | None:
     """The first that has a list price and no day on which it ends."""
     for name in names:
-        entry = _bundled().get(f"{vendor.name}/{name}") or _bundled().get(name)
+        entry = bundled_table().get(f"{vendor.name}/{name}") or bundled_table().get(name)
         if entry and list_price(vendor.name, name) and not msgspec.json.decode(entry).get("deprecation_date"):
             return name
     return None

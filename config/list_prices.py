@@ -29,7 +29,7 @@ _SURCHARGES = ("fast", "us", "eu")
 
 
 @cache
-def _bundled() -> dict[str, msgspec.Raw]:
+def bundled_table() -> dict[str, msgspec.Raw]:
     spec = find_spec("litellm")
     if spec is None or spec.origin is None:
         return {}
@@ -41,13 +41,13 @@ def list_price(vendor: str | None, name: str, downloaded: PriceTable | None = No
     for key in (f"{vendor}/{name}", name):
         if downloaded and key in downloaded:
             return downloaded[key]
-        if key in _bundled():
-            return _usable(_bundled()[key])
+        if key in bundled_table():
+            return _usable(bundled_table()[key])
     return None
 
 
 def bundled_prices() -> PriceTable:
-    return _usable_among(_bundled())
+    return _usable_among(bundled_table())
 
 
 def usable_prices(table: bytes) -> PriceTable:

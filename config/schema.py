@@ -176,6 +176,9 @@ class Columns(Section):
             raise ValueError(f"'{shared[0]}' is in `input` and in `expected`, so the agent would see its answer")
         return self
 
+    def can_be_scored_by(self, scorer: str) -> bool:
+        return not isinstance(self.expected, tuple) or scorer not in ("exact", "contains", "f1", "number")
+
 
 class Eval(Section):
     dataset: Text
@@ -226,8 +229,7 @@ class Eval(Section):
             raise ValueError("give either `run` (a command) or `url` (a deployed agent)")
         if self.headers and not self.url:
             raise ValueError("`headers` go with `url`. Remove them")
-        several = self.columns and isinstance(self.columns.expected, tuple)
-        if several and self.scorer in ("exact", "contains", "f1", "number"):
+        if self.columns and not self.columns.can_be_scored_by(self.scorer):
             raise ValueError(f"`{self.scorer}` cannot score a list of `expected` columns. Set `scorer: json`")
         return self
 

@@ -132,7 +132,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} refuses the config on disk. Run `rolecast check`, and mend it before the next restart."
+          summary: "{{ $labels.instance }} refuses the config on disk. Run `rolecast check --offline`, and mend it before the next restart."
       - alert: RolecastConfigsDiffer
         expr: count(count by (hash) (rolecast_config_info)) > 1
         for: 30m

@@ -8,6 +8,7 @@ from typing import Any
 from ..config.settings import Candidate
 from ..store.calls import Call
 from .protocols import CHAT
+from .response import Response
 from .tracing import Purpose, Tracer
 from .upstream import Upstream
 
@@ -17,6 +18,8 @@ class Answer:
     call: Call
     """The trace, for the caller to store."""
     text: str
+    response: Response
+    """The provider's own words, which may quote its key."""
 
 
 async def call_candidate(
@@ -31,4 +34,4 @@ async def call_candidate(
     tracer = Tracer(purpose, candidate, candidate.price, request, clock)
     response = await upstream.send(candidate, request, {})
     tracer.take(response)
-    return Answer(tracer.finish(*tracer.take_whole(response)), tracer.reply.text)
+    return Answer(tracer.finish(*tracer.take_whole(response)), tracer.reply.text, response)

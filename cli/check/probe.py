@@ -3,15 +3,12 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ...config.prices import NANO
 from ...config.settings import Candidate
 from ...router.direct import call_candidate
-from ...router.protocols.base import Request
-from ...router.response import Response
 from ...router.tracing import Purpose
 from ...router.upstream import Upstream
 from .diagnosis import Diagnosis, diagnose, too_slow
@@ -31,37 +28,25 @@ class Probe:
     cost_usd: float = 0.0
 
 
-class _Keeping(Upstream):
-    """A trace has a failure's status, but not the provider's words."""
-
-    last: Response
-
-    async def send(
-        self, candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None = None
-    ) -> Response:
-        self.last = await super().send(candidate, request, client, cache_key)
-        return self.last
-
-
 async def probe(model: Candidate, keys: tuple[str, ...]) -> Probe:
     key = model.api_key or ""
     if not (key.isascii() and key.isprintable()):
         fault = "has a line break or another character that no key has. Export it again"
         return Probe(False, "wrong_key", f"the key in {model.api_key_env} {fault}.")
     model = replace(model, retries=0, timeout=min(model.timeout, _TIMEOUT_S))
-    limit, upstream, purpose = _limit(model), _Keeping(), Purpose("check", "check", "eval")
+    limit, upstream, purpose = _limit(model), Upstream(), Purpose("check", "check", "eval")
     try:
         async with asyncio.timeout(2 * model.timeout):  # The model's own timeout is for silence, not for a trickle.
             limited = replace(model, params=model.params | limit)
-            call = (await call_candidate(upstream, limited, _PROMPT, purpose, time.time)).call
-            if limit and call.outcome == "refused" and _LIMIT.search(upstream.last.body.decode("latin-1")):
-                call = (await call_candidate(upstream, model, _PROMPT, purpose, time.time)).call  # Our limit's fault.
+            answer = await call_candidate(upstream, limited, _PROMPT, purpose, time.time)
+            if limit and answer.call.outcome == "refused" and _LIMIT.search(answer.response.body.decode("latin-1")):
+                answer = await call_candidate(upstream, model, _PROMPT, purpose, time.time)  # Our limit's fault.
     except TimeoutError:
         return Probe(False, *too_slow(model))
     finally:
         await upstream.close()
-    reply, cost_usd = upstream.last, call.cost_nano / NANO
-    if call.outcome == "ok":
+    reply, cost_usd = answer.response, answer.call.cost_nano / NANO
+    if answer.call.outcome == "ok":
         return Probe(True, cost_usd=cost_usd)
     if reply.status in (400, 404) and _ONLY_RESPONSES.search(reply.body):
         found = Diagnosis("responses_only", "the provider knows it, but serves it only to clients of /v1/responses.")

@@ -22,11 +22,11 @@ Dataset = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Mapping[str, Any
 Prices = Mapping[str, Sequence[float] | Mapping[str, float]]
 
 
-def items_in(dataset: Dataset) -> list[Item]:
+def items_in(dataset: Dataset, scorer: str) -> list[Item]:
     if isinstance(dataset, str | os.PathLike):
         return read_dataset(Path(dataset))
     if isinstance(dataset, Mapping):
-        return _file_items(dataset)
+        return _file_items(dataset, scorer)
     records, seen = [], set()
     for number, entry in enumerate(dataset, 1):
         if isinstance(entry, tuple | list) and len(entry) == 2:
@@ -40,7 +40,7 @@ def items_in(dataset: Dataset) -> list[Item]:
     return items_of(records, "dataset")
 
 
-def _file_items(entry: Mapping[Any, Any]) -> list[Item]:
+def _file_items(entry: Mapping[Any, Any], scorer: str) -> list[Item]:
     """A file, with the `columns` and `sheet` that an `eval` would give."""
     form = "dataset: a dict must look like {'path': 'cases.xlsx', 'columns': {'input': 'doc'}, 'sheet': 'Cases'}."
     if not isinstance(entry.get("path"), str | os.PathLike) or entry.keys() - {"path", "columns", "sheet"}:
@@ -50,6 +50,8 @@ def _file_items(entry: Mapping[Any, Any]) -> list[Item]:
     except ValidationError as error:
         finding = error.errors()[0]
         raise InputError(f"{form} {'.'.join(map(str, ['columns', *finding['loc'][:1]]))}: {finding['msg']}.") from None
+    if not columns.can_be_scored_by(scorer):
+        raise InputError(f"'{scorer}' cannot score a list of `expected` columns. Pass eval_fn='json'.")
     sheet = entry.get("sheet")
     return read_dataset(Path(entry["path"]), columns, None if sheet is None else str(sheet))
 

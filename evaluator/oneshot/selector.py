@@ -57,7 +57,7 @@ class ModelSelector:
         self._models = models
         self._scorer = scorer_of(eval_fn)
         self._scorer_name = eval_fn if isinstance(eval_fn, str) else "YOUR_MODULE:YOUR_EVAL_FN"
-        self._items = {item.id: item for item in items_in(dataset)}
+        self._items = {item.id: item for item in items_in(dataset, self._scorer_name)}
         self._prices = PriceList(prices or {})
         self._budget_usd = budget_usd
         self._concurrency = concurrency

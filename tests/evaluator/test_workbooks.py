@@ -106,7 +106,9 @@ def test_one_of_several_sheets_must_be_named(save):
     with pytest.raises(InputError, match=r"'Old', 'New' all have data. Name one with `sheet:`"):
         read_dataset(path := save(Old=old, New=CASES))
     assert read_dataset(path, sheet="new") == ITEMS
-    assert items_in({"path": path, "sheet": "Old", "columns": {"input": "doc"}})[0].input == "a"
+    assert items_in({"path": path, "sheet": "Old", "columns": {"input": "doc"}}, "exact")[0].input == "a"
+    with pytest.raises(InputError, match="Pass eval_fn='json'"):
+        items_in({"path": path, "sheet": "Old", "columns": {"input": "doc", "expected": ["total"]}}, "exact")
     with pytest.raises(InputError, match="Did you mean 'New'"):
         read_dataset(path, sheet="Neww")
     assert read_dataset(save(Old=old, New=CASES, Notes=[["Read me"], ["Soon"]], Empty=[], change=hide)) == ITEMS
