@@ -68,6 +68,14 @@ def test_one_free_combo_with_one_result(open_report):
         assert all(inside for *_, inside in plotted(card(page, "Score against cost"))[0])
 
 
+def test_a_long_table_shows_the_rest_on_request(open_report):
+    with open_report({"writer": [*"abcdefghijkl"]}, lambda combo, item: (item, 0.01), items=2) as page:
+        combos = card(page, "Every combo")
+        expect(combos.locator("tbody tr")).to_have_count(10)
+        combos.get_by_role("button", name="Show all 12").press("Enter")
+        expect(combos.locator("tbody tr")).to_have_count(12)
+
+
 def test_hundreds_of_combos_with_long_names_and_a_free_one_fit_a_phone(open_report):
     models = [f"{number}{'vendor_and_model_' * 5}" for number in range(9)]
 
@@ -85,8 +93,7 @@ def test_hundreds_of_combos_with_long_names_and_a_free_one_fit_a_phone(open_repo
         expect(cells.last).to_have_text("20.0%")
         page.get_by_label("Rows").select_option("critic")
         expect(page.get_by_label("Columns")).to_have_value("planner")
-        page.get_by_role("button", name="Show all 729").click()
-        expect(page.locator("[aria-label=Combos] tbody tr")).to_have_count(729)
+        expect(page.locator("button.more")).to_have_text("Show all 729")
 
 
 def test_the_wheel_lists_every_static_file():
