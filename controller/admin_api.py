@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 
 from ..config.errors import InputError, suggest
+from ..config.settings import Combo
 from ..router.client_api import json_body, no_session
 from ..router.gateway import Gateway
 from ..router.identity import checked_session
@@ -86,21 +87,21 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
 
     @routes.post("/agents/{agent}/promote")
     async def promote(agent: str, request: Request) -> dict[str, Any]:
-        combo = (await _fields(request, "combo")).get("combo")
-        if combo is not None and not (isinstance(combo, dict) and all(isinstance(m, str) for m in combo.values())):
-            raise Refusal(400, "invalid_request", '`combo` must be an object: {"<role>": "<model>"}.', "combo")
+        combo = _combo(await _fields(request, "combo"))
         return await carry_out(agent, lambda turn: orders.promote(turn, combo))
 
     @routes.post("/agents/{agent}/rollback")
     async def rollback(agent: str, request: Request) -> dict[str, Any]:
-        evict = (await _fields(request, "evict")).get("evict", False)
+        fields = await _fields(request, "evict", "combo")
+        evict, combo = fields.get("evict", False), _combo(fields)
         if not isinstance(evict, bool):
             raise Refusal(400, "invalid_request", "`evict` must be true or false.", "evict")
-        return await carry_out(agent, lambda turn: orders.rollback(turn, evict))
+        return await carry_out(agent, lambda turn: orders.rollback(turn, evict, combo))
 
     @routes.post("/agents/{agent}/reject")
-    async def reject(agent: str) -> dict[str, Any]:
-        return await carry_out(agent, orders.reject)
+    async def reject(agent: str, request: Request) -> dict[str, Any]:
+        combo = _combo(await _fields(request, "combo"))
+        return await carry_out(agent, lambda turn: orders.reject(turn, combo))
 
     @routes.post("/agents/{agent}/freeze")
     async def freeze(agent: str) -> dict[str, Any]:
@@ -127,6 +128,13 @@ async def _fields(request: Request, *allowed: str) -> dict[str, Any]:
     if unknown := [name for name in body if name not in allowed]:
         raise Refusal(400, "invalid_request", f"Unknown field '{unknown[0][:100]}'. {suggest(unknown[0], allowed)}")
     return body
+
+
+def _combo(fields: dict[str, Any]) -> Combo | None:
+    combo = fields.get("combo")
+    if combo is not None and not (isinstance(combo, dict) and all(isinstance(m, str) for m in combo.values())):
+        raise Refusal(400, "invalid_request", '`combo` must be an object: {"<role>": "<model>"}.', "combo")
+    return combo
 
 
 def _time(value: Any) -> float | None:

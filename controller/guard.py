@@ -32,14 +32,18 @@ class Canary:
     is_scored: bool
     """Whether the agent has live scores at all."""
 
+    @property
+    def counted(self) -> int:
+        """The challenger's sessions that count towards `guard.sessions`."""
+        return sum(session.score is not None or not self.is_scored for session in self.challenger)
+
 
 def review_canary(turn: Turn, canary: Canary) -> None:
     challenge, agent = turn.state.challenge, turn.agent
     assert challenge
-    scored = sum(session.score is not None for session in canary.challenger)
-    count = scored if canary.is_scored else len(canary.challenger)
+    count = canary.counted
     complete = count >= agent.guard.sessions or not agent.explore
-    detail: dict[str, Any] = {"canary": _totals(canary.challenger), "baseline": _totals(canary.champion)}
+    detail: dict[str, Any] = {"canary": totals(canary.challenger), "baseline": totals(canary.champion)}
     alpha = _ALPHA_AT_THE_END if complete else _ALPHA_EARLY
     objective = Objective(**agent.objective.terms())
     # It may lose in live traffic what the eval-set rule allowed it to lose, and no more.
@@ -54,7 +58,7 @@ def review_canary(turn: Turn, canary: Canary) -> None:
         return [float(not session.failed) for session in sessions]
 
     if shown_below(utilities(canary.challenger), utilities(canary.champion), allowed, alpha):
-        new, old = detail["canary"]["score"], detail["baseline"]["score"]
+        new, old, scored = detail["canary"]["score"], detail["baseline"]["score"], detail["canary"]["scored"]
         why = f"as a canary it did worse, scoring {new:.1%} in {scored} sessions against the champion's {old:.1%}"
         dismiss(turn, why, bar=True, **detail)
     elif shown_below(successes(canary.challenger), successes(canary.champion), 0.0, alpha):
@@ -79,7 +83,7 @@ def _breaks_limits(objective: Objective, sessions: Sequence[Served]) -> bool:
     return not objective.allows(1.0, cost, latency)
 
 
-def _totals(sessions: Sequence[Served]) -> dict[str, Any]:
+def totals(sessions: Sequence[Served]) -> dict[str, Any]:
     scores = [session.score for session in sessions if session.score is not None]
     return {
         "sessions": len(sessions),

@@ -1,7 +1,7 @@
 """What an operator can ask for. Each either changes the state or raises `Refusal`. No I/O."""
 
 from ..config.references import combo_problems
-from ..config.settings import Combo, combo_key
+from ..config.settings import Combo, combo_key, combo_label
 from ..router.refusal import Refusal
 from .promotion import crown, dismiss, restore
 from .regressions import clear
@@ -42,14 +42,16 @@ def promote(turn: Turn, combo: Combo | None) -> None:
         crown(turn, {role: combo[role] for role in turn.agent.roles}, "An operator promoted it.", by="operator")
 
 
-def reject(turn: Turn) -> None:
+def reject(turn: Turn, meant: Combo | None = None) -> None:
     if turn.state.challenger is None:
         raise _conflict("There is no challenger to reject.")
+    _check_still(meant, turn.state.challenger.combo, "challenger")
     dismiss(turn, "an operator rejected it", bar=True)
 
 
-def rollback(turn: Turn, evict: bool) -> None:
+def rollback(turn: Turn, evict: bool, meant: Combo | None = None) -> None:
     _check_not_held(turn)
+    _check_still(meant, turn.state.champion, "champion")
     state, restored = turn.state, None
     while state.former and restored in (None, state.champion):
         restored = turn.agent.carried_over(state.former.pop())
@@ -76,6 +78,11 @@ def unfreeze(turn: Turn) -> None:
 def _check_not_held(turn: Turn) -> None:
     if turn.agent.hold is not None:
         raise _conflict(f"`hold` in the config overrules the champion of '{turn.name}'. Change or remove it there.")
+
+
+def _check_still(meant: Combo | None, actual: Combo, title: str) -> None:
+    if meant is not None and meant != actual:
+        raise _conflict(f"The {title} is now {combo_label(actual)}, so nothing was changed. Look again, then decide.")
 
 
 def _conflict(message: str) -> Refusal:

@@ -19,7 +19,9 @@ from ..store.spend import Spent, spent_in_all, spent_since
 from ..store.traffic import StoredTraffic
 from ..store.trials import count_trials, load_trials
 from .agreement import judge_view
+from .guard import totals
 from .ledger import read_state
+from .live.canary import canary_of
 from .live.duel import Standing
 from .live.outlook import outlook_of
 from .live.pace import source_of
@@ -36,7 +38,7 @@ def agent_view(database: Database, settings: Settings, name: str, now: float) ->
     champion, challenge = agent.hold or state.champion, state.challenger
     turn, traffic = Turn(name, settings, state, now), StoredTraffic(database, name)
     source, _ = source_of(turn, traffic)
-    combos = sorted(totals_by_combo(database, name, source), key=lambda totals: -totals.sessions)
+    combos = sorted(totals_by_combo(database, name, source), key=lambda each: -each.sessions)
     survey, tested = state.live.survey, state.challenge
     shares = () if agent.hold else plan_of(state, agent, 0).shares
     return {
@@ -54,13 +56,22 @@ def agent_view(database: Database, settings: Settings, name: str, now: float) ->
         "regressions": [kind for kind in KINDS if kind in state.regressions],
         "rolled_back": [json.loads(key) for key in state.barred if key.startswith("{")],
         "score_source": source,
+        "canary": _canary_view(turn, tested, traffic) if tested and tested.stage == "canary" else None,
         "live_test": _test_view(turn, tested) if tested and tested.stage == "canary" else None,
         "leader": msgspec.to_builtins(survey.leader) if survey else None,
         "shares": msgspec.to_builtins(shares),
         "outlook": asdict(outlook_of(turn, traffic)),
         "judge": judge_view(database, settings, name, now),
-        "combos": [asdict(totals) for totals in combos],
+        "combos": [asdict(each) for each in combos],
     }
+
+
+def _canary_view(turn: Turn, challenge: Challenge, traffic: StoredTraffic) -> dict[str, Any] | None:
+    if challenge.duel is not None:
+        return None
+    canary = canary_of(turn, challenge, traffic)
+    progress = {"counted": canary.counted, "needed": turn.agent.guard.sessions}
+    return totals(canary.challenger) | progress | {"champion": totals(canary.champion)}
 
 
 def _test_view(turn: Turn, challenge: Challenge) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 import signal
 import time
 
+from support.commands import invoke
 from support.gateway import LARGE_LARGE, SMALL_LARGE, wait_for, write_items
 
 
@@ -103,6 +104,32 @@ def test_a_canary_serves_its_sessions_before_the_promotion(evaluated):
             break
 
     assert gateway.event("promoted")["canary"]["sessions"] == 8
+
+
+def test_a_canary_shows_its_evidence_and_an_order_for_another_combo_is_refused(evaluated):
+    gateway = evaluated(guard={"sessions": 50}, explore=0.5).start()
+    gateway.event("canary_started")
+    assert (gateway.status()["canary"]["sessions"], gateway.status()["canary"]["score"]) == (0, None)
+    sessions = {"canary": [], "champion": []}
+    while min(map(len, sessions.values())) < 4:
+        session = f"s{sum(map(len, sessions.values()))}"
+        sessions[gateway.call(session).headers["x-rolecast-reason"]].append(session)
+    ours, theirs = sessions.values()
+    for session, score in ((ours[0], 1), (ours[1], 0.5), (theirs[0], 0.25)):
+        gateway.feedback(session, score).raise_for_status()
+
+    wait_for(lambda: gateway.status()["canary"]["counted"] == 2)
+    champion = {"sessions": len(theirs), "scored": 1, "score": 0.25, "error_rate": 0}
+    own = {"sessions": len(ours), "scored": 2, "score": 0.75, "error_rate": 0}
+    assert gateway.status()["canary"] == own | {"counted": 2, "needed": 50, "champion": champion}
+    shown = invoke("status", "--config", gateway.folder / "rolecast.yaml").stdout
+    assert f"2 of 50 sessions\n    it        {len(ours)} served, 2 scored at 75.0%, 0.0% with errors" in shown
+
+    assert [gateway.order("reject", combo=combo).status_code for combo in (LARGE_LARGE, "small")] == [409, 400]
+    assert gateway.order("reject", combo=SMALL_LARGE).json()["canary"] is None
+    gateway.order("promote", combo=SMALL_LARGE).raise_for_status()
+    assert gateway.order("rollback", combo=LARGE_LARGE).status_code == 409
+    assert gateway.order("rollback", combo=SMALL_LARGE).json()["champion"] == LARGE_LARGE
 
 
 def test_a_canary_that_does_harm_is_rejected_and_not_proposed_again(evaluated):

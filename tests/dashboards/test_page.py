@@ -256,7 +256,9 @@ def test_from_an_empty_agent_through_a_search_to_every_order(page, visit, gatewa
 
     press(page, "Roll back")
     page.get_by_label("Move open sessions too").check()
-    confirm(page, "Roll back")
+    with page.expect_request(re.compile("/rollback")) as sent:
+        confirm(page, "Roll back")
+    assert sent.value.post_data_json["combo"] == SMALL_LARGE
     assert (gateway.status()["champion"], gateway.event("rolled_back")["evict"]) == (LARGE_LARGE, True)
     for name, phase in (("Freeze", "Frozen"), ("Unfreeze", "Steady")):
         press(page, name)
@@ -284,8 +286,16 @@ def test_a_live_test_and_warnings(page, visit, gateway):
     for text in ("gets 7.0% of new sessions", "In 40 pairs of live", "gain is +10.0 points, and at least −7.0"):
         expect(card(page, "Challenger")).to_contain_text(text)
     expect(page.locator(".notice")).to_contain_text([HOSTILE, "The champion has regressed: cost"])
+
+    side = {"sessions": 9, "scored": 4, "score": 0.75, "error_rate": 0}
+    status |= {"live_test": None, "canary": side | {"counted": 4, "needed": 30, "champion": side | {"score": 0.5}}}
+    poll(page)
+    expect(card(page, "Challenger")).to_contain_text("4 of 30 sessions")
+    expect(rows(card(page, "Challenger"))).to_contain_text(["Challenger9475.0%0.0%", "Champion9450.0%0.0%"])
     press(page, "Reject")
-    page.get_by_role("dialog").get_by_role("button", name="Reject").click()
+    with page.expect_request(re.compile("/reject")) as sent:
+        page.get_by_role("dialog").get_by_role("button", name="Reject").click()
+    assert sent.value.post_data_json == {"combo": LARGE_LARGE}
     expect(page.get_by_role("dialog")).to_contain_text("There is no challenger to reject.")
 
 

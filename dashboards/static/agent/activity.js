@@ -1,5 +1,5 @@
 // What the loop is doing now: a search, or a challenger's trial.
-import { count, dollars, percent, plural, points, sameCombo, seconds } from "../lib/format.js";
+import { count, dollars, percent, plural, points, seconds } from "../lib/format.js";
 import { Card, Combo, Meter, Stat, Table } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 
@@ -16,6 +16,13 @@ const SIDES = [
   { title: "Score", numeric: true, cell: (row) => percent(row.score) },
   { title: "Cost", numeric: true, cell: (row) => dollars(row.cost_usd) },
   { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
+];
+const CANARY = [
+  SIDES[0],
+  { title: "Sessions", numeric: true, cell: (row) => count(row.sessions) },
+  { title: "Scored", numeric: true, cell: (row) => count(row.scored) },
+  SIDES[1],
+  { title: "With errors", numeric: true, cell: (row) => percent(row.error_rate) },
 ];
 
 export function Search({ status: { search, phase } }) {
@@ -53,18 +60,17 @@ function Evidence({ found }) {
   </div>`;
 }
 
-/** A canary that the eval set has proven has no live test, only its sessions. */
-function Served({ status }) {
+/** A canary that the eval set has proven has no live test: it has only to do no harm. */
+function Canary({ canary }) {
+  const { counted, needed, sessions, champion } = canary;
   const rows = [
-    { side: "Challenger", ...status.combos.find(({ combo }) => sameCombo(combo, status.challenger)) },
-    { side: "Champion", ...status.combos.find(({ combo }) => sameCombo(combo, status.champion)) },
+    { side: "Challenger", ...canary },
+    { side: "Champion", ...champion },
   ];
-  if (!rows[0].sessions) return html`<div><h3>In live traffic</h3><p>It has served no session yet.</p></div>`;
-  const sessions = { title: "Sessions", numeric: true, cell: (row) => count(row.sessions) };
   return html`<div>
-    <h3>In live traffic</h3>
-    <${Table} label="In live traffic" columns=${[SIDES[0], sessions, ...SIDES.slice(1)]} rows=${rows} />
-    <p class="hint">All the sessions of each, from before the canary too.</p>
+    <h3>As a canary: ${count(counted)} of ${plural(needed, "session")}</h3>
+    <${Table} label="As a canary" columns=${CANARY} rows=${rows} />
+    <p>It passes unless these show harm.${counted < sessions && " Only sessions with a score count."}</p>
   </div>`;
 }
 
@@ -76,14 +82,15 @@ function stage({ phase, shares, challenger }) {
 }
 
 export function Challenger({ status }) {
-  const { challenger, comparison, live_test: test } = status;
+  const { challenger, comparison, canary, live_test: test } = status;
   if (!challenger && !test) return null;
   const [title, hint] = stage(status);
   const combo = html`<${Combo} large combo=${challenger ?? test.combo} />`;
   return html`<${Card} wide title=${title} hint=${hint} tools=${combo}>
     <div class="columns">
       ${comparison && !(test && comparison.live) && html`<${Evidence} found=${comparison} />`}
-      ${test ? html`<${Evidence} found=${test} />` : !comparison?.live && html`<${Served} status=${status} />`}
+      ${test && html`<${Evidence} found=${test} />`}
+      ${canary && html`<${Canary} canary=${canary} />`}
     </div>
   <//>`;
 }

@@ -20,11 +20,13 @@ function ordersFor({ phase, challenger, champion }, overview) {
     },
     challenger && {
       ...{ name: "Reject", route: "reject", look: "danger", question: "Reject the challenger?" },
+      body: { combo: challenger },
       combos: { Challenger: challenger },
       effect: "It is dropped, and is not promoted automatically again. The champion stays.",
     },
     overview?.previous && {
       ...{ name: "Roll back", route: "rollback", look: "danger", question: "Roll back to the previous champion?" },
+      body: { combo: champion },
       combos: { Restores: overview.previous, Replaces: champion },
       effect: "New sessions get it at once. The combo that it replaces is not promoted automatically again.",
       option: ["evict", "Move open sessions too, which loses their prompt caches"],
