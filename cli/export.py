@@ -58,13 +58,18 @@ def export(
     to_terminal = output == Path("-") or (output is None and form != Format.agents_md)
     form = form or (Format.yaml if output is None or to_terminal else _format_of(output))
     path = None if to_terminal else output or Path("AGENTS.md")
+    if form == Format.table and path and path.suffix.lower() in (".xlsx", ".xls", ".tsv"):
+        raise InputError(f"An exported table is CSV. Name the file {path.with_suffix('.csv')}.")
     if check and watch:
         raise InputError("--check looks once, and --watch keeps writing. Give one or the other.")
     if path is None and (check or watch):
         raise InputError(f"--{'check' if check else 'watch'} needs a file. Name it with --output.")
     exporter = Exporter(config, agent, form, path, _tell)
     if path is None:
-        sys.stdout.buffer.write(exporter.content(b""))
+        content = exporter.content(b"")
+        if sys.stdout.isatty():
+            content = printable(content.decode().replace("\r\n", "\n")).encode()
+        sys.stdout.buffer.write(content)
         return
 
     def update() -> bool:

@@ -3,7 +3,6 @@
 import re
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from ..evaluator.plan import load_plan, named_files
 from ..evaluator.table_writer import table_text
 from ..store.database import Database
 from ..store.plans import load_state
-from ..store.schema import open_database
+from ..store.schema import open_to_read
 from .options import one_agent
 
 _WRITERS = {"yaml": as_yaml, "json": as_json, "env": as_env}
@@ -45,12 +44,12 @@ class Exporter:
         settings = load(self._config, stored_prices)
         name = self._agent = one_agent(self._agent, settings.agents)
         self._inputs = [settings.path, *named_files(settings)]
-        with closing(open_database(settings.database)) as database:
+        with open_to_read(settings.database) as database:
             turn = read_turn(database, settings, name, time.time())
             if self._form == "table":
                 return self._table(database, turn).encode("utf-8", "replace")
             if not turn.agent.hold and load_state(database, name) is None:
-                self._tell_once(f"{database} has no record of {name} yet, so this is the config's first champion.")
+                self._tell_once(f"The database has no record of {name} yet, so this is the config's first champion.")
         cast = casting(settings, name, champion_of(turn), provider_keys(settings))
         if self._form == "agents-md":
             return with_block(old, str(self._path), name, as_markdown(cast))

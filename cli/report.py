@@ -1,7 +1,6 @@
 """`rolecast report`."""
 
 import time
-from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -99,7 +98,7 @@ def _of_agent(agent: str | None, config: Path, source: str | None, prices: Path 
     from ..controller.price_refresh import stored_prices
     from ..controller.reporting.sources import read_sources, read_turn, try_plan
     from ..evaluator.tables import read_prices
-    from ..store.schema import open_database
+    from ..store.schema import open_to_read
 
     settings = load(config, stored_prices)
     name = one_agent(agent, settings.agents)
@@ -112,6 +111,6 @@ def _of_agent(agent: str | None, config: Path, source: str | None, prices: Path 
         if not named:
             raise InputError(f"{prices}: none of its models is one of {name}'s. {suggest(next(iter(listed)), models)}")
         what_if = replace(what_if, prices=named | what_if.prices)
-    with closing(open_database(settings.database)) as database:
+    with open_to_read(settings.database) as database:
         sources = read_sources(database, read_turn(database, settings, name, time.time()), try_plan(settings, name))
     return sources.report(source, what_if)

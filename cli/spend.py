@@ -2,7 +2,6 @@
 
 import sys
 import time
-from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -32,12 +31,15 @@ def spend(
     from ..config.load import load
     from ..controller.price_refresh import stored_prices
     from ..controller.spending import question, spending
-    from ..store.schema import open_database
+    from ..store.schema import is_made, open_to_read
 
     if as_csv and as_json:
         raise InputError("Give --csv or --json, not both.")
     asked = question(since, until, ",".join(by or ()), tag or (), time.time())
-    with closing(open_database(load(config, stored_prices).database)) as database:
+    url = load(config, stored_prices).database
+    if not is_made(url):
+        print("There is no database yet. If a gateway has run, check `database` in the config.", file=sys.stderr)
+    with open_to_read(url) as database:
         found = spending(database, asked)
     if as_json:
         print_json(found.as_json())

@@ -20,17 +20,18 @@ def status(
     from ..controller.price_refresh import stored_prices
     from ..controller.views import agent_view, event_view
     from ..store.plans import load_events
-    from ..store.schema import open_database
+    from ..store.schema import open_to_read
 
     settings = load(config, stored_prices)
     names = [one_agent(agent, settings.agents)] if agent else list(settings.agents)
-    database = open_database(settings.database)
-    views = {name: agent_view(database, settings, name, time.time()) for name in names}
+    with open_to_read(settings.database) as database:
+        views = {name: agent_view(database, settings, name, time.time()) for name in names}
+        events = {name: load_events(database, name, last=_EVENTS_SHOWN) for name in names}
     if as_json:
         print_json(views[agent] if agent else views)
         return
     for name, view in views.items():
-        _show(view, [event_view(event) for event in load_events(database, name, last=_EVENTS_SHOWN)])
+        _show(view, [*map(event_view, events[name])])
 
 
 def headline(view: dict[str, Any]) -> str:
@@ -41,6 +42,9 @@ def headline(view: dict[str, Any]) -> str:
         lines.append(f"              (`champion:` in the config says {combo_label(view['configured_champion'])})")
     if view["challenger"]:
         lines.append(f"  challenger  {combo_label(view['challenger'])}")
+    if canary := view["canary"]:
+        lines.append(f"  canary      {canary['counted']} of {canary['needed']} sessions")
+        lines += [f"    it        {_served(canary)}", f"    champion  {_served(canary['champion'])}"]
     if test := view["live_test"]:
         gain = f"gain {test['gain'] * 100:+.1f} points, at least {test['lower_bound'] * 100:+.1f}"
         lines.append(f"  live test   {combo_label(test['combo'])}: {test['items']} pairs, {gain}")
@@ -51,6 +55,13 @@ def headline(view: dict[str, Any]) -> str:
     if view["problem"]:
         lines.append(f"  problem     {_quoted(view['problem'])}")
     return "\n".join([*lines, f"  eval spend  ${view['eval_spent_usd']:.4f}"])
+
+
+def _served(side: dict[str, Any]) -> str:
+    if not side["sessions"]:
+        return "no session yet"
+    score = f" at {side['score']:.1%}" if side["scored"] else ""
+    return f"{side['sessions']} served, {side['scored']} scored{score}, {side['error_rate']:.1%} with errors"
 
 
 def progress(search: dict[str, Any]) -> str:

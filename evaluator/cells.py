@@ -3,14 +3,16 @@
 import re
 
 # Text that already has apostrophes before the sign gets one more, so that taking one off always restores it.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# Where lists are separated by semicolons, a spreadsheet starts a new cell after each.
+_FORMULA = r"""(?=['"]*[=+\-@\t\r])"""
+_UNMARKED, _MARKED = re.compile(f"(?<![^;]){_FORMULA}"), re.compile(f"(?<![^;])'{_FORMULA}")
 
 
 def as_text(cell: str) -> str:
     """`cell` as it is safe to write. Not for numbers, whose minus sign it would mark too."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return _UNMARKED.sub("'", cell)
 
 
 def from_text(cell: str) -> str:
     """The inverse of `as_text`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return _MARKED.sub("", cell)

@@ -1,6 +1,9 @@
 """Opens a database, and brings its tables up to this release."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 from sqlalchemy import Connection, inspect, text
@@ -35,6 +38,29 @@ def open_database(url: str) -> Database:
         database.close()
         raise InputError(f"Cannot open the database {database}: {error}. Check `database` in the config.") from None
     return database
+
+
+def is_made(url: str) -> bool:
+    """Whether a gateway or an order has made the database. Asking creates nothing."""
+    with closing(Database(url)) as database:
+        try:
+            if database.file:
+                return database.file.exists()
+            with database.read() as connection:
+                return bool(inspect(connection).get_table_names())
+        except (Unavailable, OSError):
+            return True  # Opening it names the fault.
+
+
+@contextmanager
+def open_to_read(url: str) -> Iterator[Database]:
+    """A database that is not there yet reads as an empty one, and is not created."""
+    if is_made(url):
+        with closing(open_database(url)) as database:
+            yield database
+    else:
+        with TemporaryDirectory() as folder, closing(open_database(f"sqlite:///{folder}/empty.db")) as database:
+            yield database
 
 
 def _migrate(database: Database) -> None:

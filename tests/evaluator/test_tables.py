@@ -92,3 +92,9 @@ def test_a_bad_price_list_is_refused(write, rows, message):
     table = read_table(write(HEADER + "1,opus,1,1\n"))
     with pytest.raises(InputError, match=message):
         prices_for(table, write("model,input,output\n" + rows))
+
+
+@pytest.mark.parametrize("text", ["a;=1+1", 'a;"=1+1', "a;'@x;+y"])
+def test_a_spreadsheet_that_splits_at_semicolons_finds_no_formula(text):
+    assert not [part for part in as_text(text).split(";") if part.lstrip('"')[0] in "=+-@"]
+    assert from_text(as_text(text)) == text

@@ -1,5 +1,7 @@
+import io
 import json
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -56,6 +58,24 @@ def test_no_secret_is_written(config, form):
     assert "https://tool.example/x" in text
     assert "hush" not in text
     assert "sk-provider-secret" not in text
+
+
+@pytest.mark.parametrize("command", ["export", "report", "spend", "status"])
+def test_a_command_that_only_reads_makes_no_database(config, tmp_path, command):
+    result = CliRunner().invoke(app, [command], catch_exceptions=False)
+
+    assert (result.exit_code, [file.name for file in tmp_path.iterdir()]) == (0, ["rolecast.yaml"])
+    assert ("no database yet" in result.stderr) == (command == "spend")
+
+
+def test_a_terminal_gets_no_escape(config, monkeypatch):
+    monkeypatch.setattr("rolecast.cli.exporter.Exporter.content", lambda *_: b"item\r\n\x1b[2Jx\r\n")
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), write_through=True))
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
+
+    export.export(form=export.Format.table)
+
+    assert terminal.buffer.getvalue() == b"item\n [2Jx\n"
 
 
 def test_env_can_be_sourced(config):
@@ -148,6 +168,7 @@ def test_watch_outlasts_a_broken_config_and_follows_the_champion(config, tmp_pat
         (["--format", "table"], "has no `eval`"),
         (["--output", "cast.txt"], "Give --format"),
         (["--output", "nowhere/cast.json"], "cannot be written"),
+        (["--format", "table", "--output", "cast.xlsx"], "is CSV"),
         (["--check"], "needs a file"),
     ],
 )

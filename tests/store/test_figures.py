@@ -7,6 +7,7 @@ from rolecast.controller.savings import estimate
 from rolecast.store import history, listing
 from rolecast.store.listing import Filter, list_sessions
 from rolecast.store.pins import Lineup, Pin, PinStore
+from rolecast.store.schema import is_made, open_database, open_to_read
 from rolecast.store.served import Served
 from rolecast.store.tables import sessions
 
@@ -46,3 +47,10 @@ def test_savings_are_unknown_without_a_baseline_and_may_be_a_loss():
     unknown = estimate(["first"], {"new": Served(3, 30)}, no_shared_items)
     assert (unknown.gross_nano, unknown.baseline_nano, unknown.source) == (None, None, None)
     assert estimate(["first"], {"first": Served(3, 10), "new": Served(3, 30)}, no_shared_items).gross_nano == -20
+
+
+def test_reading_makes_no_tables(database_url):
+    with open_to_read(database_url):
+        assert not is_made(database_url)
+    open_database(database_url).close()
+    assert is_made(database_url)
