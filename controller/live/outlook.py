@@ -9,6 +9,7 @@ from ...store.traffic import WINDOWS
 from ..promotion import alpha_of
 from ..state import Turn, canary_share, is_paused
 from .duel import Standing
+from .pace import source_of
 from .traffic import Traffic
 
 _HORIZON_DAYS = 30
@@ -39,6 +40,8 @@ def outlook_of(turn: Turn, traffic: Traffic) -> Outlook:
         return stalled("Live traffic decides nothing: the agent is frozen, on `hold`, or at `explore: 0`.")
     if not per_day:
         return stalled("No sessions came in the last day. Calls count when they carry a session id.")
+    if not live.pace.has_scores and source_of(turn, traffic)[1]:
+        return stalled("The first scores have come. The loop has yet to read them.")
     if live.starved or not live.pace.has_scores:
         return stalled("Live traffic decides nothing without scores. Send feedback, or add a `judge`.")
 

@@ -33,7 +33,8 @@ def role_results(results: Results, estimates: Estimates, reference: int) -> tupl
         groups = [[at for at in own if np.allclose(unknowable[at], unknowable[one], atol=1e-6)] for one in own]
         group = max(groups, key=lambda group: (len(group), (counts @ design)[group].sum()))
         others = [term[0] != role for term in terms]
-        rest = (design[design[:, group].any(axis=1)] * others).mean(axis=0) @ effects
+        met = design[:, group].any(axis=1)
+        rest = np.average(design[met] * others, axis=0, weights=weights[met, 0] ** 2) @ effects
         found = [(terms[at][1], *np.clip(rest + effects[at], 0, [1, np.inf]).round(12).tolist()) for at in group]
         return sorted((ModelResult(*each) for each in found), key=lambda each: (-each.score, each.cost_usd))
 

@@ -107,7 +107,9 @@ def _roles(report: Report) -> Iterator[str]:
     known = [role for role in report.roles if role.leverage is not None]
     if len(report.roles) > 1 and known:
         role = max(known, key=lambda role: role.leverage or 0)
-        most = ", the most of any role" if len(known) == len(report.roles) else ""
+        points = [round(100 * (each.leverage or 0)) for each in known]
+        is_ahead = len(known) == len(report.roles) and points.count(max(points)) == 1
+        most = ", the most of any role" if is_ahead else ""
         share = "" if role.cost_share is None else f" It takes {role.cost_share:.0%} of the cost."
         yield f"The {role.role}'s model moves the score by {100 * (role.leverage or 0):.0f} points{most}.{share}"
 

@@ -31,7 +31,7 @@ def table_results(name: str, table: ResultTable, prices: Mapping[str, tuple[floa
         return _listed(results, Tariff({model: Price(Rates.of(*rates)) for model, rates in prices.items()}))
     if tariff := _recovered(rows, table.models):
         return replace(results, tariff=tariff)
-    note = "No one price for each model explains the table's costs. For cost shares, give a list with --prices."
+    note = "The table's costs and tokens do not settle one price for each model. For cost shares, give --prices."
     return replace(results, notes=(note,) if len(table.roles) > 1 else ())
 
 

@@ -85,3 +85,13 @@ def test_judge_and_feedback_scores_are_kept_apart(make_gateway, provider):
     (combo,) = status["combos"]
     assert (status["score_source"], combo["scored"], combo["score"]) == ("feedback", 1, 1)
     assert (combo["judge"]["scored"], status["judge"]["agreement"]["sessions"]) == (3, 1)
+
+
+def test_the_first_score_is_not_answered_with_a_request_for_scores(make_gateway):
+    gateway = make_gateway(explore=0.1, interval="1h").start()
+    gateway.call("first")
+    assert "Send feedback" in gateway.status()["outlook"]["summary"]
+
+    gateway.feedback("first", 1).raise_for_status()
+
+    assert "Send feedback" not in gateway.status()["outlook"]["summary"]

@@ -129,6 +129,19 @@ def test_leverage_is_not_confounded_by_partners():
     assert [role.leverage for role in report.roles] == pytest.approx([0, 0.6], abs=1e-6)
 
 
+def test_a_partner_with_a_few_results_does_not_push_a_score_to_zero():
+    measured = [row("p good", [0.9] * 200), row("q good", [0.2] * 200)]
+    report = audited(*measured, row("p bad", [0.0] * 2), row("q bad", [0.0] * 2))
+
+    assert [model.score for model in report.roles[0].models] == pytest.approx([0.9, 0.2], abs=0.13)
+
+
+def test_no_role_is_said_to_matter_most_when_they_are_level():
+    report = audited(*(row(f"{p} {s}", solving(5)) for p, s in product("ab", "xy")))
+
+    assert "The planner's model moves the score by 0 points." in report.summary
+
+
 def test_leverage_is_unknown_where_models_only_changed_together():
     report = audited(row("a x", solving(8)), row("b y", solving(3)))
 
