@@ -61,10 +61,19 @@ def decode(data: bytes, name: str) -> str:
             raise _binary(name) from None
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise InputError(f"{name}:{line}: not valid {encoding.upper()} text. Save the file as UTF-8.") from None
+    if encoding == "windows-1252" and _is_another_script(data):
+        raise InputError(f"{name}: this looks like text in a code page such as Cyrillic or Greek. Save it as UTF-8.")
     if "\0" in text:
         line = text.partition("\0")[0].count("\n") + 1
         raise InputError(f"{name}:{line}: a NUL character, as in a binary file. Remove it, or save as UTF-8 text.")
     return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+
+
+def _is_another_script(data: bytes) -> bool:
+    """Western words have an accented letter here and there. Misread, other alphabets have nothing else."""
+    runs = [len(run) for run in re.findall(rb"[\xc0-\xff]+", data)]
+    words = [length for length in runs if length >= 4]
+    return len(words) >= 3 and 2 * sum(words) > sum(runs)
 
 
 def _binary(name: str) -> InputError:

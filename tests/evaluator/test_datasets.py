@@ -131,3 +131,12 @@ def test_a_long_input_fits_in_a_cell(read):
 def test_a_bad_set_is_refused_with_its_line(read, name, text, message):
     with pytest.raises(InputError, match=message):
         read(name, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Какая столица Франции", "cp1251"), ("Ποια είναι πρωτεύουσα πόλη", "cp1253")]
+)
+def test_another_code_page_is_not_read_as_western(tmp_path, text, encoding):
+    (tmp_path / "cases.csv").write_bytes(f"question,answer\n{text},x\n".encode(encoding))
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        read_dataset(tmp_path / "cases.csv")
