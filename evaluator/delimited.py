@@ -30,7 +30,8 @@ def parse_sheet(text: str, name: str, header: Header) -> Sheet:
     ]
     found = header.among([record for _, record in candidates], name)
     delimiter = next(delimiter for delimiter, record in candidates if record is found)
-    return sheet_of(name, delimiter, found, islice(_records(lines, name, delimiter, found[0]), 1, None))
+    records = islice(_records(lines, name, delimiter, found[0]), 1, None)
+    return sheet_of(name, delimiter, found, records, "".join(lines[: found[0] - 1]))
 
 
 def _first(lines: list[str], delimiter: str) -> list[str]:

@@ -45,6 +45,8 @@ class Sheet:
     columns: dict[str, str]
     """Each column's key, and its heading as written."""
     rows: list[Row]
+    title: str = ""
+    """What stands above the header."""
 
     def error(self, row: Row, message: str) -> InputError:
         return InputError(f"{self.name}:{row.line}: {message}")
@@ -111,7 +113,7 @@ def column_key(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", kind.strip()) + (colon + name.strip() if name.strip() or kind == "role" else "")
 
 
-def sheet_of(name: str, delimiter: str, header: Record, records: Iterable[Record]) -> Sheet:
+def sheet_of(name: str, delimiter: str, header: Record, records: Iterable[Record], title: str) -> Sheet:
     """`records` are those under the header. Empty ones and repeats of the header are left out."""
     start, headings = header
     keys = [column_key(heading) for heading in headings]
@@ -138,7 +140,8 @@ def sheet_of(name: str, delimiter: str, header: Record, records: Iterable[Record
         rows.append(Row(line, {key: cell for key, cell in zip(keys, cells, strict=False) if key}))
     if len(rows) > 1 and _is_total(list(rows[-1].cells.values())):
         raise InputError(f"{name}:{rows[-1].line}: this looks like a row of totals. Remove it, or else move it up.")
-    return Sheet(name, delimiter, {key: heading for key, heading in zip(keys, headings, strict=True) if key}, rows)
+    columns = {key: heading for key, heading in zip(keys, headings, strict=True) if key}
+    return Sheet(name, delimiter, columns, rows, title)
 
 
 def _is_total(cells: list[str]) -> bool:

@@ -88,4 +88,5 @@ def _titles(tabs: "list[Tab]") -> str:
 def _sheet(tab: "Tab", path: Path, header: Header) -> Sheet:
     name = f"{path}[{tab.title}]"
     found = header.among(tab.records[:MOST_TITLE_ROWS], name)
-    return sheet_of(name, "", found, [record for record in tab.records if record[0] > found[0]])
+    title = " ".join(cell for line, cells in tab.records if line < found[0] for cell in cells)
+    return sheet_of(name, "", found, [record for record in tab.records if record[0] > found[0]], title)

@@ -1,5 +1,6 @@
 """Result tables, which hold a recorded result for each (combo, item), and the price lists that go with them."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from .rows import Header, Row, Sheet, without_point
 from .sheets import read_sheet
 
 _TOKENS = ("input_tokens:", "output_tokens:")
+_OTHER_UNIT = re.compile(r"(?i)(\bper\b|/)\s*(1\s?k|k|thousand|1[,. ]?000(?![,. ]?000)|token)\b")
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ def read_table(path: Path) -> ResultTable:
 def read_prices(path: Path) -> dict[str, tuple[float, float]]:
     """Each model's input and output price, in dollars per million tokens."""
     sheet = read_sheet(path, Header.naming("model", "input", "output"))
+    if unit := _OTHER_UNIT.search(sheet.title):
+        raise InputError(f"{path}: its title says '{unit[0]}'. Give dollars per million tokens, and correct the title.")
     numbers = Numbers(sheet, ["input", "output"])
     prices: dict[str, tuple[float, float]] = {}
     lines: dict[str, int] = {}

@@ -75,6 +75,15 @@ def test_letter_case_does_not_part_a_table_from_its_prices(write):
     assert prices_for(table, write("model,input,output\nOPUS,5,25\n")) == {"Opus": (5, 25)}
 
 
+def test_a_title_that_names_another_unit_is_not_passed_over(write):
+    rows = "\nmodel,input,output\nx,1,2\n"
+    for title in ("USD per 1K tokens", "$/1,000 tokens", "Price per token"):
+        with pytest.raises(InputError, match="per million tokens"):
+            read_prices(write(title + rows))
+    for title in ("USD per 1M tokens", "$ per 1,000,000 tokens"):
+        assert read_prices(write(title + rows)) == {"x": (1, 2)}
+
+
 def test_prices_take_dollar_signs_and_decimal_commas(write):
     assert read_prices(write("Model;Input;Output\nx;$0,15;1.250,50\ny;0;0\n")) == {"x": (0.15, 1250.5), "y": (0, 0)}
 
