@@ -6,7 +6,7 @@ database's queries.
 
 import json
 from bisect import bisect_left, bisect_right
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -19,7 +19,9 @@ from rolecast.config.load import load
 from rolecast.config.settings import Combo, Settings
 from rolecast.controller.live.outlook import Outlook, outlook_of
 from rolecast.controller.live.step import learn, observe
-from rolecast.controller.state import State, Turn, plan_of
+from rolecast.controller.segments import align_segments
+from rolecast.controller.shares import plan_of
+from rolecast.controller.state import State, Turn
 from rolecast.controller.triggers import notice_changes
 from rolecast.router.routing import Routing
 from rolecast.store.pins import Pin
@@ -63,27 +65,41 @@ class MemoryTraffic:
 
     def __init__(self) -> None:
         self._sessions: dict[str, list[Session]] = {reason: [] for reason in WINDOWS}
-        self._columns = {reason: np.empty((6, 256)) for reason in WINDOWS}
+        self._columns = {reason: np.empty((7, 256)) for reason in WINDOWS}
         self._arms: dict[tuple[str, str], int] = {}
         self._arrivals: deque[Arrival] = deque(maxlen=1000)
         self._serial = 0
+        self._segments: dict[str, MemoryTraffic] = {}
+
+    def within(self, segment: str) -> "MemoryTraffic":
+        return self._segments.get(segment) or self._segments.setdefault(segment, MemoryTraffic())
+
+    def mix(self) -> dict[str | None, int]:
+        return Counter(row.segment for row in self._sessions["champion"][-WINDOWS["champion"] :])
 
     def add(self, pin: Pin, result: Result) -> object:
         """Gives what `score` needs to find the session."""
-        rows, at = self._sessions[pin.reason], pin.pinned_at
+        places = [self, self.within(pin.segment)] if pin.segment else [self]
         self._serial += 1
+        return [(place, pin.reason, place._append(pin, result, self._serial)) for place in places]
+
+    def _append(self, pin: Pin, result: Result, serial: int) -> int:
+        rows, at = self._sessions[pin.reason], pin.pinned_at
         usage = (1, int(result.failed), result.failed, result.cost_usd, result.latency_s)
-        rows.append(Session(at, self._serial, pin.arm, at, at, *usage, None, None, None))
+        origin = pin.segment, pin.plan_version
+        rows.append(Session(at, serial, pin.arm, at, at, *usage, None, None, None, False, *origin))
         if len(rows) > self._columns[pin.reason].shape[1]:
             self._columns[pin.reason] = np.tile(self._columns[pin.reason], 2)
         arm = self._arms.setdefault((pin.arm, pin.lineup.key), len(self._arms))
-        self._columns[pin.reason][:, len(rows) - 1] = at, arm, result.cost_usd, result.latency_s, result.failed, np.nan
-        return pin.reason, len(rows) - 1
+        segment = [*self._segments].index(pin.segment) if pin.segment in self._segments else -1
+        figures = at, arm, result.cost_usd, result.latency_s, result.failed, np.nan, segment
+        self._columns[pin.reason][:, len(rows) - 1] = figures
+        return len(rows) - 1
 
     def score(self, where: Any, score: float, now: float) -> None:
-        reason, at = where
-        session = self._sessions[reason][at] = self._sessions[reason][at]._replace(feedback=score)
-        self._columns[reason][5, at] = score
+        for place, reason, at in where:
+            session = place._sessions[reason][at] = place._sessions[reason][at]._replace(feedback=score)
+            place._columns[reason][5, at] = score
         self._arrivals.appendleft(Arrival(now, session.created_at, session.last_seen_at, session.ended_at))
 
     def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:
@@ -105,7 +121,10 @@ class MemoryTraffic:
 
     def tallies(self, reading: Reading) -> list[Tally]:
         windows = [self._columns[why][:, self._window(why, reading.since, most)] for why, most in WINDOWS.items()]
-        at, arm, cost, latency, failed, score = np.concatenate(windows, axis=1)
+        columns = np.concatenate(windows, axis=1)
+        if left_out := [at for at, name in enumerate(self._segments) if name in reading.without]:
+            columns = columns[:, ~np.isin(columns[6], left_out)]
+        at, arm, cost, latency, failed, score, _ = columns
         eras, scored, score = len(reading.cuts) + 1, ~np.isnan(score), np.nan_to_num(score)
         group = (arm.astype(int) * eras + np.searchsorted(reading.cuts, at, "right")) * 2
         group += at + reading.wait_s <= reading.now
@@ -136,8 +155,10 @@ class World:
         late_s: float = 0.0,
         step_every: int = 1,
         traffic: Any = None,
+        segments: Sequence[str | None] = (None,),
     ) -> None:
-        """The controller takes a step after every `step_every` sessions."""
+        """The controller takes a step after every `step_every` sessions, which come from `segments` in turn."""
+        self.segment, self._segments = segments[0], segments
         self.settings, self.serve = settings, serve
         self.state = State(settings.agents[AGENT].first_champion)
         self.now, self.sessions = START, 0
@@ -152,12 +173,13 @@ class World:
         self.step()
 
     def decide(self, decision: Callable[[Turn], None]) -> None:
-        turn = Turn(AGENT, self.settings, self.state, self.now)
+        version = self._routing.version(AGENT)
+        turn = Turn(AGENT, self.settings, self.state, self.now, version + 1)
         decision(turn)
+        align_segments(turn)
         self.events += turn.events
-        plan = plan_of(self.state, turn.agent, 1)
-        if plan != self._routing.plans.get(AGENT):
-            self._routing = Routing(self.settings, {AGENT: plan})
+        if turn.events or plan_of(self.state, turn.agent, version) != self._routing.plans.get(AGENT):
+            self._routing = Routing(self.settings, {AGENT: plan_of(self.state, turn.agent, turn.version)})
 
     def step(self) -> None:
         def live_half(turn: Turn) -> None:
@@ -171,7 +193,10 @@ class World:
         for _ in range(sessions):
             self.now += self._gap_s
             self.sessions += 1
-            pin = self._routing.new_pin(AGENT, str(self.sessions), self.now, self._users.random(), 1.0)
+            self.segment = self._segments[self.sessions % len(self._segments)]
+            listed = self.segment if self.segment in self.settings.agents[AGENT].segments else None
+            draws = self._users.random(), 1.0
+            pin = self._routing.new_pin(AGENT, str(self.sessions), self.now, *draws, segment=listed)
             self.pins.append(pin)
             result = self.serve(pin.lineup.combo, self._users)
             where = self.traffic.add(pin, result)

@@ -40,6 +40,22 @@ def headline(view: dict[str, Any]) -> str:
     lines = [f"{view['agent']}: {view['phase'].replace('_', ' ')}", f"  champion    {combo_label(view['champion'])}"]
     if view["configured_champion"]:
         lines.append(f"              (`champion:` in the config says {combo_label(view['configured_champion'])})")
+    lines += _contest(view)
+    for name, segment in view["segments"].items():
+        serving = combo_label(segment["champion"]) if segment["own"] else "follows the champion"
+        waits = "; its challenger awaits approval" if segment["phase"] == "awaiting_approval" else ""
+        lines += [f"  segment     {name}: {serving}{waits}", *(f"  {line}" for line in _contest(segment))]
+    if search := view["search"]:
+        lines.append(f"  search      {progress(search)}")
+    if view["problem"]:
+        lines.append(f"  problem     {_quoted(view['problem'])}")
+    return "\n".join([*lines, f"  eval spend  ${view['eval_spent_usd']:.4f}"])
+
+
+def _contest(view: dict[str, Any]) -> list[str]:
+    from ..config.settings import combo_label
+
+    lines = []
     if view["challenger"]:
         lines.append(f"  challenger  {combo_label(view['challenger'])}")
     if canary := view["canary"]:
@@ -50,11 +66,7 @@ def headline(view: dict[str, Any]) -> str:
         lines.append(f"  live test   {combo_label(test['combo'])}: {test['items']} pairs, {gain}")
     if view["regressions"]:
         lines.append(f"  regression  {', '.join(view['regressions'])}")
-    if search := view["search"]:
-        lines.append(f"  search      {progress(search)}")
-    if view["problem"]:
-        lines.append(f"  problem     {_quoted(view['problem'])}")
-    return "\n".join([*lines, f"  eval spend  ${view['eval_spent_usd']:.4f}"])
+    return lines
 
 
 def _served(side: dict[str, Any]) -> str:

@@ -14,12 +14,15 @@ from .status import headline
 if TYPE_CHECKING:
     from ..controller.state import Turn
 
+SegmentOption = Annotated[str | None, typer.Option(help="Act on this segment alone.")]
+
 
 def promote(
     agent: AgentArgument = None,
     combo: Annotated[
         str | None, typer.Option(help="Such as planner=small,solver=large. Unset, the challenger.")
     ] = None,
+    segment: SegmentOption = None,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
     """Approve the challenger, or make any combo the champion."""
@@ -29,25 +32,26 @@ def promote(
     if not all(model for _, _, model in pairs):
         raise InputError("Write --combo as ROLE=MODEL,ROLE=MODEL.")
     chosen = {role.strip(): model.strip() for role, _, model in pairs}
-    _order(config, agent, lambda turn: orders.promote(turn, chosen or None))
+    _order(config, agent, orders.within(segment, lambda turn: orders.promote(turn, chosen or None)))
 
 
 def rollback(
     agent: AgentArgument = None,
     evict: Annotated[bool, typer.Option("--evict", help="Move the champion's open sessions too.")] = False,
+    segment: SegmentOption = None,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
     """Bring back the previous champion. The present one is not promoted again automatically."""
     from ..controller import orders
 
-    _order(config, agent, lambda turn: orders.rollback(turn, evict))
+    _order(config, agent, orders.within(segment, lambda turn: orders.rollback(turn, evict)))
 
 
-def reject(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG) -> None:
+def reject(agent: AgentArgument = None, segment: SegmentOption = None, config: ConfigOption = DEFAULT_CONFIG) -> None:
     """Drop the challenger. It is not proposed again until its models or the agent's version change."""
     from ..controller import orders
 
-    _order(config, agent, orders.reject)
+    _order(config, agent, orders.within(segment, orders.reject))
 
 
 def freeze(agent: AgentArgument = None, config: ConfigOption = DEFAULT_CONFIG) -> None:

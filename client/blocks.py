@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, wraps
 from typing import Any, Self, SupportsFloat, TypeVar, cast
+from urllib.parse import quote
 
 from .hooks import Scope, install, log, proven, scopes
 from .reports import ReportError, report
-from .spend_tags import from_values
+from .spend_tags import HEADER, from_values
 from .tags import Tags
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -113,6 +114,7 @@ def session(
     agent: str,
     id: str | int | None = None,
     *,
+    segment: str | None = None,
     tags: str | Iterable[str] | Mapping[str, object] | None = None,
     url: str | None = None,
     api_key: str | None = None,
@@ -122,14 +124,16 @@ def session(
 
     `id` is fresh unless given. `url` is the gateway's address, and `api_key` the key for the score and the end.
     With `end=False` the session stays open for a later block. `tags` are what `rolecast spend` reports by.
+    `segment` is one of the agent's `segments`.
     """
     _check_name(agent, 'session("research")')
     name = os.urandom(16).hex() if id is None else str(id)
     if not 0 < len(name) <= _MAX_LENGTH or not name.isprintable() or name != name.strip():
         raise ValueError(f"A session id has 1 to {_MAX_LENGTH} printable characters, with no space at either end.")
     spend_tags = from_values(tags or "")
-    again = partial(session, agent, id, tags=spend_tags, url=url, api_key=api_key, end=end)
-    return Session(Tags(agent, name, url, api_key, os.environ, proven, spend_tags), end, again)
+    again = partial(session, agent, id, segment=segment, tags=spend_tags, url=url, api_key=api_key, end=end)
+    extras = {HEADER: spend_tags, "x-rolecast-segment": quote(str(segment or ""))}
+    return Session(Tags(agent, name, url, api_key, os.environ, proven, extras), end, again)
 
 
 def role(name: str) -> Role:

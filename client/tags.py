@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from urllib.parse import quote
 
 from .addresses import DEFAULT, Address, Target, handed_session, named_gateway, names_role_of
-from .spend_tags import HEADER
 
 _KEY_HEADERS = ("authorization", "x-api-key")
 _TRIAL_KEY_PREFIX = "rc-trial-"
@@ -19,7 +18,7 @@ class Tags:
         api_key: str | None,
         environment: Mapping[str, str],
         proven: dict[Address, bool],
-        spend_tags: str = "",
+        extras: Mapping[str, str],
     ) -> None:
         """`proven` says of each address that has answered a model call whether it is a gateway. Sessions share it."""
         named, handed = named_gateway(url, environment), handed_session(environment)
@@ -33,7 +32,7 @@ class Tags:
         self._known = {self.gateway.identity}
         self._proven = proven
         self._api_key = api_key
-        self._spend_tags = spend_tags
+        self._extras = extras
         self._keys = _bearer(environment.get("ROLECAST_API_KEY"))
         self._answered = False
         if given := handed or (named if named and named.session else None):
@@ -60,8 +59,9 @@ class Tags:
 
     def headers(self, target: Target, role: str | None, sent: Mapping[str, str]) -> dict[str, str]:
         tags = {"x-rolecast-agent": quote(self.agent)} | ({"x-rolecast-role": quote(role)} if role else {})
-        if self._spend_tags and HEADER not in sent:  # A call's own tags stand.
-            tags[HEADER] = self._spend_tags
+        tags |= {
+            name: value for name, value in self._extras.items() if value and name not in sent
+        }  # A call's own stand.
         has_session = target.session or ("x-session-id" in sent and _has_trial_key(sent, _KEY_HEADERS))
         return tags if has_session else tags | {"x-session-id": self.session}
 

@@ -1,5 +1,6 @@
 """The keys of rolecast.yaml. Each description is also that key's line in docs/configuration.md."""
 
+from math import prod
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
@@ -87,6 +88,13 @@ class Supports(Section):
     """The most tokens that a prompt may have."""
 
 
+class Advisor(Section):
+    model: ModelKey
+    """A key of `models`: the one that gives advice."""
+    max_uses: Annotated[Count, Field(ge=1, le=20)] = 3
+    """How often it may be consulted in one call."""
+
+
 class Model(Section):
     provider: Text | None = None
     """A key of `providers`."""
@@ -96,6 +104,10 @@ class Model(Section):
     """Instead of `provider` and `name`: a litellm model string, such as `gemini/gemini-2.5-flash`."""
     params: dict[str, JsonValue] = {}
     """Request fields that are set on every call, over the client's own."""
+    instructions: Text | None = None
+    """Text that is added to the end of every call's system prompt."""
+    advisor: Advisor | None = None
+    """A stronger model that this one may consult in the middle of a call, unseen by the client."""
     price: ModelPrice | None = None
     """Unset, the list price from litellm. A model with no known price is an error."""
     fallback: Annotated[tuple[ModelKey, ...], BeforeValidator(_listed)] = ()
@@ -168,6 +180,8 @@ class Columns(Section):
     """The column of answers, or a list of them, which `json` scores field by field. Unset, one with a common name."""
     id: Text | None = None
     """The column of ids. Unset, one with a common name, or else a hash of the input."""
+    segment: Text | None = None
+    """The column that names each item's segment. Unset, `segment`."""
 
     @model_validator(mode="after")
     def _answer_stays_hidden(self) -> Self:
@@ -254,6 +268,75 @@ class Needs(Section):
     """The tokens of its largest prompt."""
 
 
+class Segment(Section):
+    """Rules on a session's first request, all of which must hold. With none, only the header names the segment."""
+
+    min_chars: Count | None = None
+    """The least length of its messages' text, the system prompt included."""
+    max_chars: Count | None = None
+    """The greatest such length."""
+    tools: bool | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
+    """Whether it has tools; or a list of names, of which it has at least one."""
+    metadata: dict[Text, Text | bool] = {}
+    """Values that its `metadata` has."""
+
+    @model_validator(mode="after")
+    def _some_length(self) -> Self:
+        if self.max_chars is not None and (self.min_chars or 0) > self.max_chars:
+            raise ValueError("`min_chars` is above `max_chars`, so no request could match. Swap them")
+        return self
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.metadata) or (self.min_chars, self.max_chars, self.tools) != (None, None, None)
+
+
+def _by_name(value: Any) -> Any:
+    """Takes a list too, of names and of mappings from a name to its rules."""
+    entries = _listed(value) if not isinstance(value, dict) else [value]
+    if not isinstance(entries, list):
+        return value
+    pairs = [pair for entry in entries for pair in (entry.items() if isinstance(entry, dict) else [(entry, None)])]
+    spellings: set[str] = set()
+    for name, _ in pairs:
+        if not isinstance(name, str | int):
+            raise ValueError("expected names, such as [billing, technical]")
+        if str(name).casefold() in spellings:
+            raise ValueError(f"'{name}' is listed twice. Keep one")
+        spellings.add(str(name).casefold())
+    return {name: {} if rules is None else rules for name, rules in pairs}
+
+
+class Budget(Section):
+    calls: Annotated[Count, Field(ge=1)] | None = None
+    """The most calls."""
+    output_tokens: Annotated[Count, Field(ge=1)] | None = None
+    """The most output tokens, reasoning included."""
+    cost_usd: Annotated[Amount, Field(gt=0)] | None = None
+    """The most dollars."""
+    seconds: Period | None = None
+    """The most time, as the sum of the calls' latencies."""
+
+
+class Budgets(Section):
+    session: Budget = Budget()
+    """For all calls of a session together."""
+    roles: dict[Name, Budget] = {}
+    """For one role's calls in a session."""
+
+
+Roles = Annotated[tuple[Name, ...], Field(min_length=2)]
+
+
+class Rules(Section):
+    same: tuple[Roles, ...] = ()
+    """Lists of roles that all get one model. Variants of a model count as that model."""
+    different: tuple[Roles, ...] = ()
+    """Lists of roles of which no two get one model."""
+    forbid: tuple[Annotated[dict[Name, ModelKey], Field(min_length=2)], ...] = ()
+    """Candidates that may not serve together, each as `{role: model, role: model}`."""
+
+
 class Agent(Section):
     roles: Annotated[
         dict[Name, Annotated[tuple[ModelKey, ...], Field(min_length=1), BeforeValidator(_listed)]], Field(min_length=1)
@@ -261,6 +344,12 @@ class Agent(Section):
     """Each role's candidates, as keys of `models`."""
     needs: dict[Name, Needs] = {}
     """By role. A candidate or fallback that is known to lack one of these is an error."""
+    rules: Rules = Rules()
+    """Which combos may serve."""
+    segments: Annotated[dict[Name, Segment], Field(max_length=32), BeforeValidator(_by_name)] = {}
+    """Kinds of session that may each get a champion of their own: a list of names, or names with their rules."""
+    budgets: Budgets = Budgets()
+    """What a session may use. A call beyond that is refused, and the session scores 0."""
     champion: dict[str, ModelKey] | None = None
     """The first champion, and the successor of one whose model is removed. Unset, each role's first candidate."""
     version: Text = ""
@@ -305,6 +394,16 @@ class Agent(Section):
     @property
     def first_champion(self) -> dict[str, str]:
         return {role: (self.champion or {}).get(role, models[0]) for role, models in self.roles.items()}
+
+    @property
+    def combos(self) -> int:
+        return prod(map(len, self.roles.values()))
+
+    def segment_named(self, name: str | None) -> str | None:
+        """In any letter case. None for one that is not listed."""
+        if name is None or name in self.segments:
+            return name
+        return next((listed for listed in self.segments if listed.casefold() == name.casefold()), None)
 
     def offers(self, combo: dict[str, str]) -> bool:
         """Whether the combo gives every role, and no other, one of its candidates."""

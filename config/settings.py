@@ -49,15 +49,29 @@ class Candidate:
     responses: bool = True
     cache_key: bool = False
     fallback: tuple[str, ...] = ()
+    instructions: str | None = None
+    advisor: "Advisor | None" = None
 
     @cached_property
     def identity(self) -> str:
         """Changes when earlier results stop being evidence. Price, address and key do not change it."""
-        return digest(self.key, self.provider, self.name, self.params)
+        advice = self.advisor and (self.advisor.candidate.identity, self.advisor.max_uses)
+        return digest(self.key, self.provider, self.name, self.params, self.instructions, advice)
+
+    @property
+    def family(self) -> str:
+        """The same for the variants of one model, whatever their settings."""
+        return f"{self.provider or ''}/{self.name}"
 
     @property
     def api_key(self) -> str | None:
         return os.environ.get(self.api_key_env, "").strip() or None if self.api_key_env else None
+
+
+@dataclass(frozen=True)
+class Advisor:
+    candidate: Candidate
+    max_uses: int
 
 
 def arm_of(candidates: Mapping[str, Candidate], version: str) -> str:

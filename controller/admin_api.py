@@ -87,21 +87,23 @@ def admin_routes(gateway: Gateway, controller: Controller) -> APIRouter:
 
     @routes.post("/agents/{agent}/promote")
     async def promote(agent: str, request: Request) -> dict[str, Any]:
-        combo = _combo(await _fields(request, "combo"))
-        return await carry_out(agent, lambda turn: orders.promote(turn, combo))
+        fields = await _fields(request, "combo", "segment")
+        combo = _combo(fields)
+        return await carry_out(agent, orders.within(_segment(fields), lambda turn: orders.promote(turn, combo)))
 
     @routes.post("/agents/{agent}/rollback")
     async def rollback(agent: str, request: Request) -> dict[str, Any]:
-        fields = await _fields(request, "evict", "combo")
+        fields = await _fields(request, "evict", "combo", "segment")
         evict, combo = fields.get("evict", False), _combo(fields)
         if not isinstance(evict, bool):
             raise Refusal(400, "invalid_request", "`evict` must be true or false.", "evict")
-        return await carry_out(agent, lambda turn: orders.rollback(turn, evict, combo))
+        return await carry_out(agent, orders.within(_segment(fields), lambda turn: orders.rollback(turn, evict, combo)))
 
     @routes.post("/agents/{agent}/reject")
     async def reject(agent: str, request: Request) -> dict[str, Any]:
-        combo = _combo(await _fields(request, "combo"))
-        return await carry_out(agent, lambda turn: orders.reject(turn, combo))
+        fields = await _fields(request, "combo", "segment")
+        combo = _combo(fields)
+        return await carry_out(agent, orders.within(_segment(fields), lambda turn: orders.reject(turn, combo)))
 
     @routes.post("/agents/{agent}/freeze")
     async def freeze(agent: str) -> dict[str, Any]:
@@ -128,6 +130,12 @@ async def _fields(request: Request, *allowed: str) -> dict[str, Any]:
     if unknown := [name for name in body if name not in allowed]:
         raise Refusal(400, "invalid_request", f"Unknown field '{unknown[0][:100]}'. {suggest(unknown[0], allowed)}")
     return body
+
+
+def _segment(fields: dict[str, Any]) -> str | None:
+    if not isinstance(segment := fields.get("segment"), str | None):
+        raise Refusal(400, "invalid_request", "`segment` must be a segment's name.", "segment")
+    return segment
 
 
 def _combo(fields: dict[str, Any]) -> Combo | None:

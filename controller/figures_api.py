@@ -23,7 +23,7 @@ from .ledger import read_state
 from .overview import overview
 from .spending import question, spending
 from .state import Turn
-from .views import iso
+from .times import iso
 
 _UNSET_IF_BLANK = BeforeValidator(lambda value: None if value == "" else value)
 """As a form sends a field that was left empty."""

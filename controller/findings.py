@@ -7,6 +7,7 @@ from ..config.settings import Combo, combo_label
 from .promotion import accept, await_approval, begin_live_test, describe, dismiss
 from .regressions import raise_alarm
 from .schedule import note_cap
+from .segments import segment_turns
 from .state import Challenge, Comparison, Findings, Retry, Running, Turn, is_exploring
 
 _LONGEST_RETRY_WAIT_S = 6 * 3600
@@ -35,7 +36,18 @@ def conclude_search(turn: Turn, findings: Findings, budget_usd: float) -> None:
     elif findings.problem or findings.stop_reason == "budget":
         state.retry = Retry(again, None)
 
-    best, comparison = findings.best, findings.comparison
+    champion, state.segment_search = state.champion, running if findings.segments else None
+    _act_on(turn, findings)
+    for lane in segment_turns(turn):
+        found = findings.segments.get(lane.segment or "", Findings())
+        lane.state.contenders = found.contenders
+        lane.state.live.survey_again()
+        if state.champion == champion or state.segments[lane.segment or ""].is_own:  # Else its comparison is outdated.
+            _act_on(lane, msgspec.structs.replace(found, problem=findings.problem))
+
+
+def _act_on(turn: Turn, findings: Findings) -> None:
+    state, best, comparison = turn.state, findings.best, findings.comparison
     if best is None or best == state.champion or (comparison and comparison.verdict == "behind"):
         if state.challenge and state.challenge.purpose == "eval":
             dismiss(turn, "a newer search did not choose it")

@@ -8,7 +8,7 @@ from ..store.history import SAMPLE, first_session_at, load_buckets
 from ..store.spend import DAY_S
 from .overview import score_source
 from .state import Turn
-from .views import iso
+from .times import iso
 
 _BUCKETS = 60
 _SIZES = (

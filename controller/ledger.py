@@ -9,7 +9,9 @@ import msgspec
 from ..config.settings import Settings
 from ..store.database import Database
 from ..store.plans import load_state, swap
-from .state import State, Turn, plan_of
+from .segments import align_segments
+from .shares import plan_of
+from .state import State, Turn
 
 log = logging.getLogger("rolecast")
 
@@ -29,6 +31,7 @@ def change_state(database: Database, settings: Settings, name: str, now: float, 
         version = plan.version if plan else 0
         turn = Turn(name, settings, _state(before, settings, name), now, version + 1)
         decide(turn)
+        align_segments(turn)
         after = msgspec.json.encode(turn.state).decode()
         if after == before and plan == plan_of(turn.state, turn.agent, version) and not turn.events:
             return replace(turn, version=version)

@@ -20,7 +20,7 @@ from .ledger import change_state
 from .live.fitness import drop_unfit_challenger, explain_search, review_fitness, unfit_combos
 from .live.step import learn, observe
 from .schedule import budget_of, month_of, start_search
-from .search.process import Order, SearchProcess
+from .search.process import Lane, Order, SearchProcess
 from .sightings import note_sightings
 from .state import Findings, Outcome, State, Turn, is_paused
 from .sweeper import Sweeper
@@ -135,11 +135,11 @@ class AgentLoop:
         budget = budget_of(running, agent.eval, earlier.spent_nano / NANO if earlier else 0.0, self._month_usd())
         record = open_search(self._database, self._name, running.number, round(budget * NANO), self._clock())
         if _findings(record, terms, None) is None:
-            barred = (*state.barred, *unfit_combos(turn))
+            unfit = tuple(unfit_combos(turn))
             self._process = SearchProcess(
                 Order(
-                    settings, self._name, running.number, record.id, state.champion, barred, terms,
-                    self._gateway_url, state.stale, running.is_recheck,
+                    settings, self._name, running.number, record.id, state.champion, (*state.barred, *unfit), terms,
+                    self._gateway_url, state.stale, running.is_recheck, _lanes(state, unfit),
                 )
             )  # fmt: skip
 
@@ -150,7 +150,15 @@ class AgentLoop:
 def _terms(state: State) -> str:
     """When these change, the search starts over from its stored trials."""
     harness = state.seen and state.seen.harness
-    return digest(state.search, state.champion, state.barred, state.stale, harness, *state.live.unfit)
+    others = (*state.live.unfit, *_lanes(state).items())
+    return digest(state.search, state.champion, state.barred, state.stale, harness, *others)
+
+
+def _lanes(state: State, unfit: tuple[str, ...] = ()) -> dict[str, Lane]:
+    return {
+        name: Lane(segment.state.champion, (*segment.state.barred, *unfit), segment.is_own)
+        for name, segment in state.segments.items()
+    }
 
 
 def _findings(record: SearchRecord, terms: str, crashed: int | None) -> Findings | None:

@@ -22,8 +22,9 @@ from .state import KINDS, PHASES, phase_of
 
 _GAUGES = {
     "champion": ("1 for the champion's model in each role.", "role", "model"),
+    "segment_champion": ("1 for the model that a segment's champion has in a role.", "segment", "role", "model"),
     "phase": ("1 for the phase that the loop is in.", "phase"),
-    "regression": ("1 while the champion has a regression of this kind.", "kind"),
+    "regression": ("1 while the champion, or a segment's, has a regression of this kind.", "kind"),
     "champion_score": ("The mean score of the champion's latest live sessions.",),
     "champion_cost_usd": ("The mean cost of the champion's latest live sessions.",),
     "champion_latency_seconds": ("The mean latency of the champion's latest live sessions.",),
@@ -99,13 +100,17 @@ class LoopMetrics(Collector):
         serving = gateway.routing.champion(name).combo
         for role, models in agent.roles.items():
             yield from (("champion", (role, model), serving.get(role) == model) for model in models)
+        for segment in agent.segments:
+            own = gateway.routing.champion(name, segment).combo
+            yield from (("segment_champion", (segment, *pair), 1) for pair in own.items())
         yield "step_interval_seconds", (), agent.interval
         if steps := [each.last_steps[name] for each in self.workers if name in each.last_steps]:
             yield "last_step_timestamp_seconds", (), max(steps)
 
         state = read_state(gateway.database, settings, name)
         yield from (("phase", (phase,), phase == phase_of(state, agent)) for phase in PHASES)
-        yield from (("regression", (kind,), kind in state.regressions) for kind in KINDS)
+        lanes = [state, *(segment.state for segment in state.segments.values())]
+        yield from (("regression", (kind,), any(kind in lane.regressions for lane in lanes)) for kind in KINDS)
         for kind, gauge in _MEANS.items():
             if series := state.live.watch.series.get(kind):
                 yield gauge, (), abs(series.latest.mean)

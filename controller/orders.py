@@ -1,11 +1,30 @@
 """What an operator can ask for. Each either changes the state or raises `Refusal`. No I/O."""
 
+from collections.abc import Callable
+from itertools import chain
+
+from ..config.errors import suggest
 from ..config.references import combo_problems
 from ..config.settings import Combo, combo_key, combo_label
 from ..router.refusal import Refusal
 from .promotion import crown, dismiss, restore
 from .regressions import clear
+from .segments import segment_turns
 from .state import KINDS, Turn, is_paused
+
+
+def within(segment: str | None, order: Callable[[Turn], None]) -> Callable[[Turn], None]:
+    """The order as it applies to one segment, if one is named."""
+
+    def decide(turn: Turn) -> None:
+        if (name := turn.agent.segment_named(segment)) is None:
+            advice = suggest(segment or "", turn.agent.segments) if turn.agent.segments else "The agent lists none."
+            raise Refusal(400, "invalid_request", f"'{(segment or '')[:100]}' is not a segment. {advice}", "segment")
+        for lane in segment_turns(turn):
+            if lane.segment == name:
+                order(lane)
+
+    return order if segment is None else decide
 
 
 def reselect(turn: Turn, discard_since: float | None = None) -> None:
@@ -14,19 +33,25 @@ def reselect(turn: Turn, discard_since: float | None = None) -> None:
         raise _conflict(f"Agent '{turn.name}' has nothing to select with. Give it an `eval`, or an `explore` above 0.")
     if is_paused(state, agent):
         raise _conflict(f"Agent '{turn.name}' is frozen or on `hold`. Unfreeze it, or remove `hold`, first.")
-    if discard_since is not None:
-        dismiss(turn, "its evidence was discarded")
-        state.live.watch.series, state.live.outvoted = {}, []
-        for kind in KINDS:
-            if kind in state.regressions and state.regressions[kind].at >= discard_since:
-                clear(turn, kind, "its evidence was discarded")
-    state.live.resting = {}
-    state.live.forgive(turn.now)
-    state.live.survey_again()
+    for lane in chain([turn], segment_turns(turn)):
+        if discard_since is not None:
+            _discard(lane, discard_since)
+        lane.state.live.resting = {}
+        lane.state.live.forgive(turn.now)
+        lane.state.live.survey_again()
     if agent.eval is None:
         turn.note("exploration_resumed", "An operator asked for a new selection, so resting combos are tried again.")
     elif discard_since is not None or not state.is_searching:
         state.due.append("request")
+
+
+def _discard(turn: Turn, since: float) -> None:
+    state = turn.state
+    dismiss(turn, "its evidence was discarded")
+    state.live.watch.series, state.live.outvoted = {}, []
+    for kind in KINDS:
+        if kind in state.regressions and state.regressions[kind].at >= since:
+            clear(turn, kind, "its evidence was discarded")
 
 
 def promote(turn: Turn, combo: Combo | None) -> None:
@@ -46,6 +71,7 @@ def reject(turn: Turn, meant: Combo | None = None) -> None:
     if turn.state.challenger is None:
         raise _conflict("There is no challenger to reject.")
     _check_still(meant, turn.state.challenger.combo, "challenger")
+    _bar_in_segments(turn, turn.state.challenger.combo, turn.state.challenger.arm)
     dismiss(turn, "an operator rejected it", bar=True)
 
 
@@ -55,10 +81,13 @@ def rollback(turn: Turn, evict: bool, meant: Combo | None = None) -> None:
     state, restored = turn.state, None
     while state.former and restored in (None, state.champion):
         restored = turn.agent.carried_over(state.former.pop())
+    if turn.segment and restored is None:
+        raise _conflict(f"The segment {turn.segment} has no champion of its own. Roll the agent back instead.")
     if restored is None or restored == state.champion:
         raise _conflict("There is no earlier champion whose models are still in the config. Promote a combo instead.")
     if evict:
         state.evicted[combo_key(state.champion)] = turn.version
+    _bar_in_segments(turn, state.champion, combo_key(state.champion))
     sessions = "Open sessions move too." if evict else "Open sessions keep their pins."
     restore(turn, restored, f"an operator rolled it back. {sessions}", by="operator", evict=evict)
 
@@ -73,6 +102,15 @@ def unfreeze(turn: Turn) -> None:
     if turn.state.frozen:
         turn.state.frozen = False
         turn.note("unfrozen", "An operator unfroze the agent.")
+
+
+def _bar_in_segments(turn: Turn, combo: Combo, name: str) -> None:
+    """What an operator turns down for the whole agent does not come back a segment at a time."""
+    for lane in segment_turns(turn):
+        lane.state.barred.append(name)
+        lane.state.live.survey_again()
+        if lane.state.challenge and lane.state.challenge.combo == combo:
+            dismiss(lane, "an operator turned it down for the whole agent")
 
 
 def _check_not_held(turn: Turn) -> None:

@@ -12,6 +12,7 @@ from .state import Challenge, Comparison, Purpose, Turn, is_exploring
 _ALPHA = 0.05
 _CHEAPER_BY = 0.2
 _REMEMBERED = 20
+_MOST_TO_LOOK_BACK = 30
 _REST_S = 7 * 86400
 
 
@@ -43,10 +44,30 @@ def describe(comparison: Comparison | None) -> str:
     return f"{text}, with a lower bound of {comparison.lower_bound * 100:+.1f}; above {comparison.bar * 100:g} passes."
 
 
-def begin_live_test(turn: Turn, combo: Combo, purpose: Purpose, why: str, comparison: Comparison | None = None) -> None:
-    live = turn.state.live
-    live.tests += 1
-    duel, arm = Duel(alpha_of(live.tests), (turn.now, 0)), turn.settings.arm(turn.name, combo)
+def may_look_back(turn: Turn) -> bool:
+    """A segment has only a part of the traffic, so among a few combos its tests use exploration's sessions too."""
+    return turn.segment is not None and turn.agent.combos - 1 <= _MOST_TO_LOOK_BACK
+
+
+def begin_live_test(
+    turn: Turn,
+    combo: Combo,
+    purpose: Purpose,
+    why: str,
+    comparison: Comparison | None = None,
+    back_to: float | None = None,
+) -> None:
+    """Looking `back_to` a time is a test of every other combo since then, so they divide the first test's alpha.
+
+    However many segments there are, their tests together have twice the error chance of the agent's.
+    """
+    live, sharers = turn.state.live, max(1, len(turn.agent.segments) / 2) if turn.segment else 1
+    if back_to is None:
+        live.tests += 1
+        duel = Duel(alpha_of(live.tests + may_look_back(turn)) / sharers, (turn.now, 0))
+    else:
+        duel = Duel(alpha_of(1) / (turn.agent.combos - 1) / sharers, (back_to, 0), looks_back=True)
+    arm = turn.settings.arm(turn.name, combo)
     turn.state.challenge = Challenge(combo, arm, "canary", turn.now, comparison, purpose, duel)
     kind = "probation_started" if purpose == "probation" else "canary_started"
     message = f"{combo_label(combo)} is tested against the champion in live traffic. {why}"

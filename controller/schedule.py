@@ -35,7 +35,7 @@ def start_search(turn: Turn, month_usd: float) -> None:
     if state.due:
         reasons, running = list(dict.fromkeys(state.due)), Running(state.searches + 1)
     elif is_free and state.retry and state.retry.at is not None and state.retry.at <= turn.now:
-        reasons, running = ["retry"], state.retry.search
+        reasons, running = [state.retry.reason], state.retry.search
     else:
         if is_free and spec.recheck.items:
             _start_recheck(turn, spec, month_usd)

@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from ..config.schema import Agent
-from ..config.settings import Combo, Settings, combo_key
-from ..store.plans import Event, Plan, Share
+from ..config.settings import Combo, Settings
+from ..store.plans import Event
 from .live.memory import Duel, Live
 
 Phase = Literal["steady", "searching", "canary", "awaiting_approval", "frozen"]
@@ -20,10 +20,6 @@ Verdict = Literal["better", "cheaper", "meets_constraints", "fewer_errors", "unp
 Purpose = Literal["eval", "live", "recall", "probation"]
 """A search proposed the challenger, or exploration did; or it is the previous champion, after a regression or after
 it gave way to a cheaper one."""
-
-_FOR_A_TEST, _ENOUGH_FOR_A_TEST = 0.7, 0.15
-"""A challenger has first call on this part of `explore`, up to this share of all sessions."""
-_MOST_EXPLORED = 0.98
 
 
 class Measured(Struct, frozen=True):
@@ -88,6 +84,8 @@ class Findings(Struct, frozen=True):
     """The combos that the eval set has not ruled out, the likeliest first."""
     shifts: tuple[Shift, ...] = ()
     """What a recheck found."""
+    segments: dict[str, "Findings"] = {}
+    """For those that have eval items."""
 
 
 class Outcome(Struct, frozen=True):
@@ -121,6 +119,7 @@ class Retry(Struct, frozen=True):
     search: Running
     at: float | None
     """None while it waits for a change to `eval`, such as a larger budget."""
+    reason: str = "retry"
 
 
 class Challenge(Struct):
@@ -164,6 +163,9 @@ class State(Struct):
     """By model: what was measured with it before this time is no longer evidence."""
     regressions: dict[Kind, Regression] = {}
     live: Live = msgspec.field(default_factory=Live)
+    segments: dict[str, "Segment"] = {}
+    segment_search: Running | None = None
+    """The last search, if it had items of segments."""
 
     @property
     def challenger(self) -> Challenge | None:
@@ -174,6 +176,16 @@ class State(Struct):
     @property
     def is_searching(self) -> bool:
         return self.search is not None and not self.search.is_recheck
+
+
+class Segment(Struct):
+    """The loop runs on a segment's own state as it does on the agent's."""
+
+    state: State
+    is_own: bool = False
+    """Whether it has a champion of its own. If not, it follows the agent's."""
+    joined: int | None = 0
+    """The plan's version since which its sessions take part in the agent's tests. None while they do not."""
 
 
 def is_paused(state: State, agent: Agent) -> bool:
@@ -193,44 +205,6 @@ def phase_of(state: State, agent: Agent) -> Phase:
     return state.challenger.stage if state.challenger else "steady"
 
 
-def canary_share(state: State, agent: Agent) -> float:
-    """The share of new sessions that a challenger gets. The champion keeps as many, to be compared with."""
-    explored = min(_beside_a_test(agent), sum(weight for _, weight in _explored(state, agent)))
-    return min(agent.explore - explored, (1 - explored) / 2)
-
-
-def _beside_a_test(agent: Agent) -> float:
-    return min(agent.explore - min(_FOR_A_TEST * agent.explore, _ENOUGH_FOR_A_TEST), 1 - 2 * _ENOUGH_FOR_A_TEST)
-
-
-def _explored(state: State, agent: Agent) -> list[tuple[Combo, float]]:
-    survey, challenge = state.live.survey, state.challenge
-    if survey is None or not is_exploring(state, agent):
-        return []
-    if challenge and challenge.stage == "canary" and challenge.duel is None:
-        return []
-    tested = challenge.combo if challenge and challenge.stage == "canary" else None
-    return [
-        (combo, weight)
-        for combo, weight in survey.weights
-        if combo != state.champion and combo != tested and (not state.barred or combo_key(combo) not in state.barred)
-    ]
-
-
-def plan_of(state: State, agent: Agent, version: int) -> Plan:
-    if state.frozen or state.live.over_budget:
-        return Plan(state.champion, (), state.evicted, version)
-    shares, room, challenge = [], min(agent.explore, _MOST_EXPLORED), state.challenge
-    if challenge and challenge.stage == "canary":
-        room = _beside_a_test(agent)
-        if challenge.duel is None or challenge.purpose == "recall" or not state.live.starved:
-            shares.append(Share(challenge.combo, canary_share(state, agent), "canary"))
-    explored = _explored(state, agent)
-    scale = min(1.0, room / sum(weight for _, weight in explored)) if explored else 0.0
-    shares += [Share(combo, weight * scale, "explore") for combo, weight in explored]
-    return Plan(state.champion, tuple(shares), state.evicted, version)
-
-
 @dataclass
 class Turn:
     """One change to an agent's state, in the making. Decisions edit `state` and say why; they do no I/O."""
@@ -242,10 +216,14 @@ class Turn:
     version: int = 1
     """The version of the plan that this change leads to."""
     events: list[Event] = field(default_factory=list)
+    segment: str | None = None
+    """The segment whose state this is."""
 
     @property
     def agent(self) -> Agent:
         return self.settings.agents[self.name]
 
     def note(self, kind: str, message: str, /, **detail: Any) -> None:
+        if self.segment:
+            message, detail = f"In the segment {self.segment}: {message}", detail | {"segment": self.segment}
         self.events.append(Event(self.now, kind, {"message": message, **msgspec.to_builtins(detail)}))

@@ -1,12 +1,14 @@
 """What changed in the config, and what that means for the evidence. No I/O."""
 
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 from ..config.prices import Price
 from ..config.settings import combo_label, digest
 from .live.pace import forget_scores
 from .promotion import dismiss, restart_live_test
+from .segments import segment_turns
 from .state import Retry, Seen, Turn
 
 
@@ -36,16 +38,18 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
         if before.harness != state.seen.harness:
             state.capped_until = 0.0
             state.retry = state.retry and Retry(state.retry.search, turn.now)
-    _keep_combos_valid(turn)
-    if before is not None and before != state.seen:
-        _update_live(turn, before, state.seen)
+    for lane in chain([turn], segment_turns(turn)):
+        _keep_combos_valid(lane)
+        if before is not None and before != state.seen:
+            _update_live(lane, before, state.seen)
 
 
 def _update_live(turn: Turn, before: Seen, after: Seen) -> None:
     state, live = turn.state, turn.state.live
     live.survey_again()
     repriced = {model for model, rates in after.prices.items() if before.prices.get(model, rates) != rates}
-    live.repricing = sorted({*live.repricing, *repriced})
+    if turn.segment is None:
+        live.repricing = sorted({*live.repricing, *repriced})
     if repriced & {*state.champion.values()}:
         live.watch.repriced_at = turn.now
     if before.objective != after.objective:

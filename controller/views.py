@@ -2,10 +2,7 @@
 
 import json
 from dataclasses import asdict
-from datetime import UTC, datetime
 from typing import Any
-
-import msgspec
 
 from ..client.spend_tags import split
 from ..config.prices import NANO
@@ -19,66 +16,35 @@ from ..store.spend import Spent, spent_in_all, spent_since
 from ..store.traffic import StoredTraffic
 from ..store.trials import count_trials, load_trials
 from .agreement import judge_view
-from .guard import totals
 from .ledger import read_state
-from .live.canary import canary_of
-from .live.duel import Standing
 from .live.outlook import outlook_of
 from .live.pace import source_of
 from .schedule import month_of
-from .state import KINDS, Challenge, State, Turn, phase_of, plan_of
-
-
-def iso(at: float | None) -> str | None:
-    return None if at is None else datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds")
+from .standing import standing_view
+from .state import State, Turn
+from .times import iso
 
 
 def agent_view(database: Database, settings: Settings, name: str, now: float) -> dict[str, Any]:
     agent, state = settings.agents[name], read_state(database, settings, name)
-    champion, challenge = agent.hold or state.champion, state.challenger
     turn, traffic = Turn(name, settings, state, now), StoredTraffic(database, name)
     source, _ = source_of(turn, traffic)
     combos = sorted(totals_by_combo(database, name, source), key=lambda each: -each.sessions)
-    survey, tested = state.live.survey, state.challenge
-    shares = () if agent.hold else plan_of(state, agent, 0).shares
+    standing = standing_view(turn, traffic)
     return {
         "agent": name,
-        "champion": champion,
-        "configured_champion": agent.champion if agent.champion != champion else None,
-        "challenger": challenge.combo if challenge else None,
-        "comparison": msgspec.to_builtins(challenge.comparison) if challenge else None,
-        "phase": phase_of(state, agent),
+        **standing,
+        "configured_champion": agent.champion if agent.champion != standing["champion"] else None,
         "search": _search_view(database, name, state),
         "problem": state.problem,
         "eval_spent_usd": total_spend(database, name) / NANO,
         "eval_spent_this_month_usd": spent_since(database, name, "eval", month_of(now)[0]) / NANO,
         **_cache_view(spent_in_all(database, name, "live")),
-        "regressions": [kind for kind in KINDS if kind in state.regressions],
-        "rolled_back": [json.loads(key) for key in state.barred if key.startswith("{")],
         "score_source": source,
-        "canary": _canary_view(turn, tested, traffic) if tested and tested.stage == "canary" else None,
-        "live_test": _test_view(turn, tested) if tested and tested.stage == "canary" else None,
-        "leader": msgspec.to_builtins(survey.leader) if survey else None,
-        "shares": msgspec.to_builtins(shares),
         "outlook": asdict(outlook_of(turn, traffic)),
         "judge": judge_view(database, settings, name, now),
         "combos": [asdict(each) for each in combos],
     }
-
-
-def _canary_view(turn: Turn, challenge: Challenge, traffic: StoredTraffic) -> dict[str, Any] | None:
-    if challenge.duel is not None:
-        return None
-    canary = canary_of(turn, challenge, traffic)
-    progress = {"counted": canary.counted, "needed": turn.agent.guard.sessions}
-    return totals(canary.challenger) | progress | {"champion": totals(canary.champion)}
-
-
-def _test_view(turn: Turn, challenge: Challenge) -> dict[str, Any] | None:
-    if challenge.duel is None:
-        return None
-    head = {"combo": challenge.combo, "purpose": challenge.purpose, "since": iso(challenge.since)}
-    return head | {"alpha": challenge.duel.alpha} | msgspec.to_builtins(Standing(turn, challenge.duel).comparison())
 
 
 def _search_view(database: Database, name: str, state: State) -> dict[str, Any] | None:
@@ -102,6 +68,7 @@ def session_view(database: Database, settings: Settings, name: str, session: str
     trial = next(iter(load_trials(database, name, session=session)), None) if row.search_id is not None else None
     return {
         "session": session,
+        "segment": row.segment,
         "tags": split(row.tags),
         "combo": json.loads(row.combo),
         "reason": row.reason,

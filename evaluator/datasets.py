@@ -27,6 +27,7 @@ class Item:
     expected: Any = None
     raw_id: str | int = ""
     """The id as the file has it, for the agent: an integer stays an integer."""
+    segment: str | None = None
 
     def __post_init__(self) -> None:
         if self.raw_id == "":
@@ -134,4 +135,5 @@ def _item(fields: dict[str, Any], place: str) -> Item:
         raw_id = int(raw_id)
     if isinstance(raw_id, bool) or not isinstance(raw_id, str | int):
         raise InputError(f"{place}: the id is {json.dumps(raw_id)[:60]}. Make it text or a whole number.")
-    return Item(str(raw_id), fields["input"], fields.get("expected"), raw_id)
+    segment = "" if fields.get("segment") is None else str(fields["segment"]).strip()
+    return Item(str(raw_id), fields["input"], fields.get("expected"), raw_id, segment or None)

@@ -13,6 +13,7 @@ _COMMON_NAMES = {
     "expected": "expected answer answers expected_output expected_answer expected_response correct_answer "
     "reference reference_answer ground_truth gold gold_answer ideal target label output",
     "id": "id _id item_id case_id test_id question_id task_id qid",
+    "segment": "segment",
 }
 _BESIDE_A_QUESTION = ("context", "passage", "choices", "options")
 

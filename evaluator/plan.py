@@ -1,6 +1,6 @@
 """An agent's eval set and scorer, loaded and checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..config.document import located
@@ -21,7 +21,8 @@ _BY_VALUE = ("number", "json")
 class EvalPlan:
     spec: Eval
     items: dict[str, Item]
-    """By `item_hash`, in the order of the hashes: a shuffle that stays put when items are added."""
+    """By `item_hash`, in the order of the hashes: a shuffle that stays put when items are added.
+    An item's segment is one that the agent lists, or None."""
     scorer: Scorer | None
     """None where the judge scores."""
     scorer_fingerprint: str
@@ -37,9 +38,8 @@ class EvalPlan:
 
     @property
     def fingerprint(self) -> str:
-        return digest(
-            [(key, self.scorer_hash(item)) for key, item in self.items.items()], [known.mark for known in self.evidence]
-        )
+        items = [(key, self.scorer_hash(item), item.segment) for key, item in self.items.items()]
+        return digest(items, [known.mark for known in self.evidence])
 
 
 def item_hash(item: Item) -> str:
@@ -90,5 +90,7 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
         if scorer.needs_expected and (bare := [item.id for item in items if item.expected is None]):
             fix = "Name its column with `columns: {expected: NAME}`." if len(bare) == len(items) else "Fill it in."
             raise wrong("dataset", f"item '{bare[0]}' has no `expected`, which the `{spec.scorer}` scorer needs. {fix}")
-    by_hash = dict(sorted((item_hash(item), item) for item in items))
+    by_hash = dict(
+        sorted((item_hash(item), replace(item, segment=agent.segment_named(item.segment))) for item in items)
+    )
     return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items))

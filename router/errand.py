@@ -34,12 +34,14 @@ class Errand:
         keys: tuple[str, ...] = (),
         erasures: Erasures | None = None,
         spend_tags: str = "",
+        segment: str | None = None,
     ) -> None:
         """`keys` are the providers', to be kept out of errors and traces."""
         self._gateway = gateway
         self._settings = routing.settings
         self._request = request
         self._held = held
+        self._segment = segment
         self._asked_at = gateway.clock()
         self._keys = keys
         self._erasures = erasures
@@ -47,7 +49,7 @@ class Errand:
         content = self._settings.traces.content
         if held is None:
             self._lineup, self._reason, self._purpose = (
-                routing.champion(agent),
+                routing.champion(agent, segment),
                 "champion",
                 Purpose(agent, role, "live", keep_content=content == "all", tags=spend_tags),
             )
@@ -71,6 +73,8 @@ class Errand:
         ]
         if self._purpose.session is not None:
             tags.append((b"x-rolecast-session", quote(self._purpose.session, safe=_HEADER_SAFE).encode()))
+        if self._segment is not None:
+            tags.append((b"x-rolecast-segment", quote(self._segment).encode()))
         return tags
 
     def without_keys(self, data: bytes) -> bytes:

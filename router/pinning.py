@@ -20,6 +20,8 @@ from .lane import Lane
 from .metrics import RouterMetrics
 from .routing import Routing
 
+Segmenter = Callable[[], str | None]
+
 _REMEMBERED = 100_000
 _STORE_LATER_S = 0.5
 _OVERLAP_S = 5.0
@@ -61,8 +63,10 @@ class Pinner:
         for lane in (self._claims, self._reads, self._moves):
             lane.close()
 
-    async def pin(self, routing: Routing, agent: str, role: str, session: str, tags: str = "") -> Held:
-        """`tags` are kept if this is the session's first call."""
+    async def pin(
+        self, routing: Routing, agent: str, role: str, session: str, tags: str = "", segment: Segmenter | None = None
+    ) -> Held:
+        """`tags` are kept, and `segment` is asked, if this is the session's first call."""
         key = (agent, session)
         while (settling := self._settling.get(key)) is not None:
             await asyncio.shield(settling)
@@ -75,7 +79,8 @@ class Pinner:
             if now - held.pin.last_seen_at > routing.settings.agents[agent].pin_ttl / 1000:
                 held.pin = replace(held.pin, last_seen_at=now)
             return held
-        self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now, tags))
+        named = segment() if segment and key not in self._held else None
+        self._settling[key] = asyncio.create_task(self._settle(routing, key, role, now, tags, named))
         return await asyncio.shield(self._settling[key])
 
     def forget(self, agent: str, session: str) -> None:
@@ -119,9 +124,11 @@ class Pinner:
                 return pin
         raise wrong_trial_key()
 
-    async def _settle(self, routing: Routing, key: tuple[str, str], role: str, now: float, tags: str) -> Held:
-        known = self._held.get(key)
-        offer = known.pin if known else routing.new_pin(*key, now, self._random.random(), self._random.random(), tags)
+    async def _settle(
+        self, routing: Routing, key: tuple[str, str], role: str, now: float, tags: str, segment: str | None
+    ) -> Held:
+        known, draw = self._held.get(key), self._random.random
+        offer = known.pin if known else routing.new_pin(*key, now, draw(), draw(), tags, segment)
         try:
             held = Held(await self._ask_store(routing, offer, known, role, now), stored=True)
         except Unavailable:
@@ -179,7 +186,8 @@ def _one_by_one(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
 
 def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float, is_behind: bool) -> Pin:
     if is_new:
-        return replace(offer, lineup=routing.champion(offer.agent), reason="champion", counted=False, judged=False)
+        champion = routing.champion(offer.agent, offer.segment)
+        return replace(offer, lineup=champion, reason="champion", counted=False, judged=False)
     successor = routing.successor(offer, role, now, is_behind)
     if successor is None:
         return offer

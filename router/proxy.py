@@ -3,6 +3,7 @@
 import asyncio
 import re
 from contextvars import Context
+from functools import partial
 from urllib.parse import unquote
 
 from starlette.requests import ClientDisconnect
@@ -20,13 +21,14 @@ from .erasures import Erasures
 from .errand import Errand
 from .gateway import Gateway
 from .identity import TRIAL_SESSION, checked_session, checked_tags, session_of
-from .pinning import Held
+from .pinning import Held, Segmenter
 from .protocols import PROTOCOLS
 from .protocols.base import Protocol
 from .refusal import Refusal, database_down
 from .relay import Relay
 from .response import refused
 from .routing import Routing
+from .segments import segment_of
 from .upstream import BETA_QUERY
 
 _ENDPOINTS = {
@@ -89,22 +91,32 @@ class Proxy:
         cap = routing.settings.agents[agent].daily_budget_usd
         if cap is not None and trial is None and not counting and not await self._is_keyless_trial(agent, session):
             self._caps.check(agent, cap)  # Before the pin and the trace, so that a refusal is no combo's error.
-        held = await self._pin(routing, agent, role, session, trial, tags)
+        spec = routing.settings.agents[agent]
+        segmenter = partial(segment_of, spec, headers, request) if spec.segments else None
+        held = await self._pin(routing, agent, role, session, trial, tags, segmenter)
+        segment = held.pin.segment if held else segmenter and segmenter()
         keys = gateway.access.provider_keys
-        errand = Errand(gateway, routing, request, agent, role, held, keys, self._erasures, tags)
+        errand = Errand(gateway, routing, request, agent, role, held, keys, self._erasures, tags, segment)
         if errand.tracer.purpose.search_id is not None and not counting:
             await self._admit(errand)
         await Relay(errand, send).run(headers, receive)
 
     async def _pin(
-        self, routing: Routing, agent: str, role: str, session: str | None, trial: Pin | None, tags: str
+        self,
+        routing: Routing,
+        agent: str,
+        role: str,
+        session: str | None,
+        trial: Pin | None,
+        tags: str,
+        segmenter: Segmenter | None,
     ) -> Held | None:
         if session is None:
             return None
         if trial and trial.agent != agent:
             raise wrong_trial_key()
         pinner = self._gateway.pinner
-        held = Held(trial, stored=True) if trial else await pinner.pin(routing, agent, role, session, tags)
+        held = Held(trial, stored=True) if trial else await pinner.pin(routing, agent, role, session, tags, segmenter)
         if trial is None and self._gateway.access.has_client_keys and _may_be_trial(held):
             raise Refusal(403, "trial_key_needed", "This is an eval trial's session. Send that trial's own key.")
         if role not in held.pin.lineup.candidates:  # A trial's pin does not move when a role is added.

@@ -34,7 +34,10 @@ class Routing:
                 else:
                     self.names.setdefault(alias, (name, role))
         self._patterns.sort(key=lambda entry: -len(entry[0]))
-        self._choices = {name: self._split(name, earlier) for name in settings.agents}
+        self._choices: dict[tuple[str, str | None], list[Choice]] = {}
+        for name, agent in settings.agents.items():
+            for segment in (None, *agent.segments):
+                self._choices[name, segment] = self._split(name, segment, earlier)
 
     def resolve(self, model: str) -> tuple[str, str]:
         """The agent and role that a request's `model` names. Of several wildcard aliases, the longest wins."""
@@ -46,16 +49,25 @@ class Routing:
         message = f"'{model[:100]}' is not a role. Name one as \"<agent>/<role>\". {suggest(model, self.names)}"
         raise Refusal(404, "model_not_found", message, "model")
 
-    def champion(self, agent: str) -> Lineup:
-        return self._choices[agent][-1].lineup
+    def champion(self, agent: str, segment: str | None = None) -> Lineup:
+        return (self._choices.get((agent, segment)) or self._choices[agent, None])[-1].lineup
 
     def version(self, agent: str) -> int:
         return self.plans[agent].version if agent in self.plans else 0
 
-    def new_pin(self, agent: str, session: str, now: float, draw: float, judge_draw: float, tags: str = "") -> Pin:
+    def new_pin(
+        self,
+        agent: str,
+        session: str,
+        now: float,
+        draw: float,
+        judge_draw: float,
+        tags: str = "",
+        segment: str | None = None,
+    ) -> Pin:
         """The pin to offer the store for a new session; both draws are uniform on [0, 1)."""
-        choice = self._choices[agent][-1]
-        for other in self._choices[agent][:-1]:
+        *others, choice = self._choices[agent, segment]
+        for other in others:
             if draw < other.probability:
                 choice = other
                 break
@@ -65,7 +77,7 @@ class Routing:
         version = self.version(agent)
         return Pin(
             agent, session, choice.lineup, choice.reason, choice.arm, version, choice.probability, now, now,
-            judged=judged, tags=tags,
+            judged=judged, segment=segment, tags=tags,
         )  # fmt: skip
 
     def successor(self, pin: Pin, role: str, now: float, is_behind: bool = False) -> Lineup | None:
@@ -73,9 +85,9 @@ class Routing:
 
         A process whose config `is_behind` cannot tell a removed model from a new one, and serves both.
         """
-        agent, champion = self.settings.agents[pin.agent], self.champion(pin.agent)
+        agent, champion = self.settings.agents[pin.agent], self.champion(pin.agent, pin.segment)
         plan = self.plans.get(pin.agent)
-        evicted = plan is not None and pin.plan_version < plan.evicted.get(pin.lineup.key, 0)
+        evicted = plan is not None and _is_evicted(pin, plan)
         pinned = pin.lineup.candidates
         kept = {name: candidate for name, candidate in pinned.items() if name in agent.roles}
         if is_behind:
@@ -96,11 +108,14 @@ class Routing:
             return True
         return pinned.provider in self.settings.providers and _has_key(pinned)
 
-    def _split(self, name: str, earlier: "Routing | None") -> list[Choice]:
+    def _split(self, name: str, segment: str | None, earlier: "Routing | None") -> list[Choice]:
         """The combos that take new sessions, the champion last."""
         agent, plan = self.settings.agents[name], self.plans.get(name)
         # The plan may be from an older or newer config than this one, until the controller's next step.
-        otherwise = earlier.champion(name).combo if earlier else agent.first_champion
+        if segment is None:
+            otherwise = earlier.champion(name).combo if earlier else agent.first_champion
+        else:
+            plan, otherwise = plan and plan.segments.get(segment, plan), self.champion(name).combo
         champion = agent.hold or (plan and agent.carried_over(plan.champion)) or otherwise
         shares = [
             share
@@ -114,6 +129,13 @@ class Routing:
 
     def _choice(self, agent: str, combo: Combo, reason: str, probability: float) -> Choice:
         return Choice(Lineup(self.settings.candidates(combo)), self.settings.arm(agent, combo), reason, probability)
+
+
+def _is_evicted(pin: Pin, plan: Plan) -> bool:
+    key, own = pin.lineup.key, plan.segments.get(pin.segment) if pin.segment else None
+    if own and pin.plan_version < own.evicted.get(key, 0):
+        return True
+    return pin.plan_version < plan.evicted.get(key, 0) and not (own and combo_key(own.champion) == key)
 
 
 def _has_key(candidate: Candidate) -> bool:

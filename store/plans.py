@@ -27,6 +27,8 @@ class Plan(msgspec.Struct, frozen=True):
     evicted: dict[str, int] = {}
     """By combo key: sessions that were pinned to it under an earlier version than this must move."""
     version: int = 0
+    segments: dict[str, "Plan"] = {}
+    """What each segment's sessions get instead."""
 
 
 @dataclass(frozen=True)

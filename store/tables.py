@@ -15,6 +15,7 @@ class Base(SQLModel, registry=registry()):
 
 
 _MOVED = text("moved_at IS NOT NULL")
+_IN_SEGMENT = text("segment IS NOT NULL")
 _HAS_REASON = text("judge_reason IS NOT NULL")
 _HAS_CONTENT = text("content IS NOT NULL")
 
@@ -54,12 +55,16 @@ class Sessions(Base, table=True):
     __table_args__ = (
         UniqueConstraint("agent", "session", name="uq_sessions_agent_session"),
         Index("ix_sessions_assigned", "agent", "assigned_reason", "created_at", "serial"),
+        Index(
+            "ix_sessions_segment", "agent", "segment", "assigned_reason", "created_at", "serial",
+            sqlite_where=_IN_SEGMENT, postgresql_where=_IN_SEGMENT,
+        ),
         Index("ix_sessions_moved", "moved_at", sqlite_where=_MOVED, postgresql_where=_MOVED),
         Index("ix_sessions_feedback", "agent", "feedback_at"),
         Index("ix_sessions_judge", "agent", "judge_state", "serial"),
         Index("ix_sessions_reason", "judge_at", sqlite_where=_HAS_REASON, postgresql_where=_HAS_REASON),
         Index("ix_sessions_sweep", "agent", "seen_by_sweep"),
-    )
+    )  # fmt: skip
 
     serial: int | None = _serial()
     agent: str

@@ -53,6 +53,8 @@ class Session(NamedTuple):
     awaits_judge: bool | None
     fell_back: bool = False
     """It is an error of its arm. Its score, cost and latency are of no one combo."""
+    segment: str | None = None
+    plan_version: int = 0
 
     @property
     def has_errors(self) -> bool:
@@ -80,6 +82,8 @@ class Reading:
     since: float
     cuts: tuple[float, ...]
     """Sessions before and after each of these times are added up apart."""
+    without: tuple[str, ...] = ()
+    """Segments whose sessions are left out."""
 
 
 class Tally(NamedTuple):
@@ -108,13 +112,24 @@ _SESSION = (
     _c.created_at, _c.serial, _c.arm, _c.last_seen_at, _c.ended_at, _c.calls, _c.errors, _c.failed,
     _COST.label("cost_usd"), _c.latency_s, _c.feedback_score.label("feedback"), _c.judge_score.label("judge"),
     (_c.judge_state == "due").label("awaits_judge"), (_c.reason == "fallback").label("fell_back"),
+    _c.segment, _c.plan_version,
 )  # fmt: skip
 
 
 class StoredTraffic:
-    def __init__(self, database: Database, agent: str) -> None:
+    def __init__(self, database: Database, agent: str, segment: str | None = None) -> None:
         self._database = database
         self._agent = agent
+        self._segment = segment
+
+    def within(self, segment: str) -> "StoredTraffic":
+        """One segment's sessions, with windows of their own. Arrivals and spend stay the whole agent's."""
+        return StoredTraffic(self._database, self._agent, segment)
+
+    def mix(self) -> dict[str | None, int]:
+        """How many of the champions' latest sessions each segment had."""
+        window = self._window("champion", 0, WINDOWS["champion"], _c.segment).subquery()
+        return dict(self._rows(select(window.c.segment, func.count()).group_by(window.c.segment)))
 
     def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:
         """In the order of assignment. Read lazily, as callers stop at the first session that is not ready."""
@@ -179,11 +194,13 @@ class StoredTraffic:
     def _tallies(self, reason: str, reading: Reading) -> list[Tally]:
         values = {"agent": self._agent, "reason": reason, "limit": WINDOWS[reason]} | asdict(reading)
         values |= {f"cut{number}": cut for number, cut in enumerate(reading.cuts)}
+        query = _tally_query(reading.source, len(reading.cuts), self._segment, reading.without)
         with self._database.read() as connection:
-            return [*map(Tally._make, connection.execute(_tally_query(reading.source, len(reading.cuts)), values))]
+            return [*map(Tally._make, connection.execute(query, values))]
 
     def _of(self, reason: str, *columns: Any) -> _Query:
-        return select(*columns).where(_c.agent == self._agent, _c.assigned_reason == reason, _c.counted)
+        query = select(*columns).where(_c.agent == self._agent, _c.assigned_reason == reason, _c.counted)
+        return query.where(*_in(self._segment))
 
     def _window(self, reason: str, since: float, limit: int, *columns: Any) -> _Query:
         return self._of(reason, *columns).where(_c.created_at >= since).order_by(_c.created_at.desc()).limit(limit)
@@ -193,8 +210,12 @@ class StoredTraffic:
             return connection.execute(query).all()
 
 
+def _in(segment: str | None) -> list[ColumnElement[bool]]:
+    return [] if segment is None else [_c.segment == segment]
+
+
 @lru_cache
-def _tally_query(source: Source, cuts: int) -> _Query:
+def _tally_query(source: Source, cuts: int, segment: str | None, without: tuple[str, ...]) -> _Query:
     """Building it takes longer than running it on a few thousand sessions."""
 
     def given(name: str) -> ColumnElement[Any]:
@@ -210,10 +231,10 @@ def _tally_query(source: Source, cuts: int) -> _Query:
     era = sum((case((_c.created_at >= given(f"cut{number}"), 1), else_=0) for number in range(cuts)), literal(0))
     score = _c.feedback_score if source == "feedback" else _c.judge_score
     w = (
-        select(_c.arm, _c.combo, _c.reason, _c.calls, _c.failed, _c.latency_s, _COST.label("cost"))
+        select(_c.arm, _c.combo, _c.reason, _c.calls, _c.failed, _c.latency_s, _c.segment, _COST.label("cost"))
         .add_columns(era.label("era"), due.label("due"), end.label("ends_at"), score.label("score"))
         .where(_c.agent == bindparam("agent"), _c.assigned_reason == bindparam("reason"), _c.counted)
-        .where(_c.created_at >= given("since"))
+        .where(_c.created_at >= given("since"), *_in(segment))
         .order_by(_c.created_at.desc())
         .limit(bindparam("limit", type_=Integer))
         .subquery()
@@ -223,5 +244,6 @@ def _tally_query(source: Source, cuts: int) -> _Query:
         select(*groups, func.count(), *sums(w.cost), *sums(w.latency_s), func.count(w.score), *sums(w.score))
         .add_columns(func.count(case((and_(w.failed, w.score.is_(None)), 1))))
         .where(w.calls > 0, w.reason != "fallback", w.score.is_not(None) | (w.ends_at <= given("now")))
+        .where(*([w.segment.is_(None) | w.segment.not_in(without)] if without else []))
         .group_by(*groups)
     )

@@ -2,13 +2,13 @@
 
 from ..guard import Canary, Served
 from ..state import Challenge, Turn
-from .traffic import Reader, Traffic
+from .traffic import Reader, Sessions
 
 _RECENT_S = 7 * 86400
 _MOST_SESSIONS = 2000
 
 
-def canary_of(turn: Turn, challenge: Challenge, traffic: Traffic) -> Canary:
+def canary_of(turn: Turn, challenge: Challenge, traffic: Sessions) -> Canary:
     agent, live = turn.agent, turn.state.live
     reader, limit = Reader(agent, live.pace, turn.now), max(_MOST_SESSIONS, 100 * agent.guard.sessions)
 

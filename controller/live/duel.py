@@ -7,7 +7,8 @@ touches both sides alike.
 
 from dataclasses import replace
 from heapq import merge
-from math import inf, sqrt
+from math import ceil, inf, sqrt
+from statistics import fmean
 
 from ...bandit.objective import Objective
 from ...bandit.sequential import Moments, radius
@@ -16,18 +17,19 @@ from ...store.traffic import Session
 from ..promotion import accept, await_approval, bar_for, dismiss
 from ..state import Challenge, Comparison, Measured, Turn, Verdict
 from .memory import Duel, Side
-from .traffic import Reader, Traffic
+from .traffic import Reader, Sessions
 
 _ALPHA_HARM = 0.05
 _FOR_THE_COSTS = 0.25
 """The part of a test's alpha that goes to its weighted cost and latency."""
 _MORE_ERRORS = 0.03
 _MOST_UNMATCHED = 20
+_MOST_WAITING = 24
 _LONGEST_S = {"eval": 60 * 86400, "live": 60 * 86400, "probation": 14 * 86400, "recall": 14 * 86400}
 _TOO_SMALL_TO_CHASE = 0.02
 
 
-def review_duel(turn: Turn, traffic: Traffic) -> None:
+def review_duel(turn: Turn, traffic: Sessions) -> None:
     challenge, live = turn.state.challenge, turn.state.live
     assert challenge
     assert challenge.duel
@@ -43,10 +45,11 @@ def review_duel(turn: Turn, traffic: Traffic) -> None:
         dismiss(turn, "its time ran out with no gain shown", rest=True)
 
 
-def _take(turn: Turn, challenge: Challenge, duel: Duel, traffic: Traffic) -> bool:
+def _take(turn: Turn, challenge: Challenge, duel: Duel, traffic: Sessions) -> bool:
     """Whether there were new sessions."""
     reader = Reader(turn.agent, turn.state.live.pace, turn.now)
-    both = merge(traffic.assigned("canary", duel.cursor), traffic.assigned("champion", duel.cursor))
+    reasons = ("canary", "champion", "explore") if duel.looks_back else ("canary", "champion")
+    both = merge(*(traffic.assigned(reason, duel.cursor) for reason in reasons))
     taken, duel.cursor = reader.follow(both, duel.cursor, reader.is_due)
     sides = {challenge.arm: duel.challenger, turn.state.live.watch.arm: duel.champion}
     for session in taken:
@@ -56,10 +59,22 @@ def _take(turn: Turn, challenge: Challenge, duel: Duel, traffic: Traffic) -> boo
                 duel.unmatched = min(_MOST_UNMATCHED, duel.unmatched + (1 if side is duel.challenger else -1))
                 _add_usage(side, session, turn.agent.objective)
             _add_score(side, session, reader.score(session), duel)
-            if duel.challenger.unpaired.count and duel.champion.unpaired.count:
-                duel.gains.add(duel.challenger.unpaired.mean - duel.champion.unpaired.mean)
-                duel.challenger.unpaired, duel.champion.unpaired = Moments(), Moments()
+            _pair_up(duel)
     return bool(taken)
+
+
+def _pair_up(duel: Duel) -> None:
+    new, old = duel.challenger, duel.champion
+    if duel.looks_back:
+        # The challenger's share has varied. A short queue keeps each score beside several of the champion's own time.
+        if old.unpaired.count:
+            duel.waiting, old.unpaired = [*duel.waiting[1 - _MOST_WAITING :], old.unpaired.mean], Moments()
+        if new.unpaired.count and (used := ceil(len(duel.waiting) / 3)):
+            duel.gains.add(new.unpaired.mean - fmean(duel.waiting[:used]))
+            duel.waiting, new.unpaired = duel.waiting[used:], Moments()
+    elif new.unpaired.count and old.unpaired.count:
+        duel.gains.add(new.unpaired.mean - old.unpaired.mean)
+        new.unpaired, old.unpaired = Moments(), Moments()
 
 
 def _add_usage(side: Side, session: Session, weights: ObjectiveEntry) -> None:

@@ -27,11 +27,11 @@ class Record:
     """Those that failed and have no score."""
 
 
-def gather(turn: Turn, traffic: Traffic) -> dict[str, Record]:
-    """By arm, the sessions that are still evidence."""
+def gather(turn: Turn, traffic: Traffic, without: tuple[str, ...] = ()) -> dict[str, Record]:
+    """By arm, the sessions that are still evidence, but for those of some segments."""
     agent, state, live = turn.agent, turn.state, turn.state.live
     cuts = tuple(sorted(set(state.stale.values())))
-    reading = Reading(live.pace.source, turn.now, agent.session_idle, live.pace.wait_s, live.since, cuts)
+    reading = Reading(live.pace.source, turn.now, agent.session_idle, live.pace.wait_s, live.since, cuts, without)
     missing = Reader(agent, live.pace, turn.now).missing_score
     records: dict[str, Record] = {}
     for tally in traffic.tallies(reading):

@@ -1,61 +1,122 @@
-"""Chooses the combos that live sessions try, and the one that is worth a test."""
+"""Chooses the combos that live sessions try, and the one that is worth a test: for the agent, and for each segment."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from ...bandit.objective import Objective
+from ...bandit.allocation import pool_of
+from ...bandit.knowledge import Observed
+from ...bandit.process import Arm
 from ...config.settings import Combo, combo_key, combo_label
 from ...store.traffic import WINDOWS
-from ..promotion import bar_for, begin_live_test, dismiss
-from ..state import Turn, is_exploring
-from .evidence import Record, gather, scored_share, with_zeros
+from ..promotion import begin_live_test, dismiss, may_look_back
+from ..segments import segment_turns
+from ..state import State, Turn
+from .evidence import Record, scored_share, with_zeros
+from .field import Field, arm_of, combo_of, knowledge_of
 from .memory import Lead, Survey
 from .traffic import Reader, Traffic
 
-if TYPE_CHECKING:
-    from ...bandit.allocation import Arm
-
-_SESSIONS_PER_STEP = 2000
-"""Adding up more than this is spread over as many more steps."""
-_LEAST_SCORES, _LEAST_SCORES_FOR_A_SAVING = 6, 100
-_WORTH_A_TEST, _NOT_ANY_MORE, _NO_COMEBACK, _OVERTAKEN = 0.9, 0.3, 0.01, 0.95
+_NOT_ANY_MORE, _NO_COMEBACK = 0.3, 0.01
 _LEAST_PAIRS_TO_GIVE_UP = 30
+_NOT_FOR_NOW = 0.75
 
 
-def survey(turn: Turn, traffic: Traffic, random: Random) -> None:
-    state, live = turn.state, turn.state.live
-    records = gather(turn, traffic)
-    live.scored_share = scored_share([*records.values()])
-    sessions = sum(record.cost_usd.count for record in records.values())
-    if sessions:
-        live.next_survey_at = turn.now + turn.agent.interval * sessions / _SESSIONS_PER_STEP
-    if not is_exploring(state, turn.agent):
-        live.survey = None
-        return
-    evidence = round(sum(record.score.count + record.due_failed + record.due / 4 for record in records.values()))
-    # Full windows hold new sessions in the same number.
-    if (
-        live.survey
-        and sessions < WINDOWS["champion"]
-        and abs(evidence - live.survey.evidence) <= live.survey.evidence / 50
-    ):
-        return
-    field = _Field(turn, records, random)
-    challenge = state.challenge
-    leader, own = field.leader(), field.lead(challenge.combo) if challenge else None
-    variance = field.posterior.score_variance
-    live.survey = Survey(evidence, field.weights(), leader, own, field.prospect(), variance, field.is_out_of_reach)
-    if own:
-        _reconsider(turn, field, own, leader)
-    if state.challenge is None and leader and field.is_worth_a_test(leader):
-        why = f"Exploration puts it at {leader.score:.1%}, and its gain at {leader.gain * 100:+.1f} points."
-        begin_live_test(turn, leader.combo, "live", why)
-        live.survey = replace(live.survey, challenger=leader)
+def explore(turn: Turn, traffic: Traffic, records: Sequence[Sequence[Record]], evidence: int, random: Random) -> None:
+    """`records` holds those of the sessions in no segment, and then those of each segment."""
+    agent, state = turn.agent, turn.state
+    groups = [_observed(turn, each) for each in records]
+    lanes = [state, *(segment.state for segment in state.segments.values())]
+    pools = [_pool(turn, lane, groups, random) for lane in lanes]
+    knowledge = knowledge_of(turn.settings, agent, groups, {arm for pool in pools for arm in pool})
+    served = _served(state, traffic)
+
+    def review(lane: Turn, pool: list[Arm], mix: Sequence[float], others: Sequence[float] | None) -> None:
+        """`others` is the rest of what the agent's champion serves, for a segment that follows it."""
+        field, live, challenge = (
+            Field(agent, knowledge, groups, pool, mix, random),
+            lane.state.live,
+            lane.state.challenge,
+        )
+        leader, own = field.leader(), field.lead(challenge.combo) if challenge else None
+        weights, variance = field.weights(lane.segment is not None), knowledge.score_variance
+        live.survey = Survey(evidence, weights, leader, own, field.prospect(), variance, field.is_out_of_reach)
+        is_ready = leader and field.is_worth_a_test(leader) and (others is None or field.is_special(leader, others))
+        if own:
+            _reconsider(lane, field, own, leader if is_ready else None)
+        if lane.state.challenge is None and leader and is_ready:
+            why = f"Exploration puts it at {leader.score:.1%}, and its gain at {leader.gain * 100:+.1f} points."
+            begin_live_test(lane, leader.combo, "live", why, back_to=_back_to(lane, leader.combo, traffic))
+            live.survey = replace(live.survey, challenger=leader)
+
+    if any(served):
+        review(turn, pools[0], served, None)
+    else:
+        state.live.survey = Survey(evidence)
+        if state.challenge and state.challenge.duel and state.challenge.stage == "canary":
+            dismiss(turn, "all sessions are in segments that have champions of their own")
+    for at, lane in enumerate(segment_turns(turn), 1):
+        others = None if state.segments[lane.segment or ""].is_own else [*served[:at], 0, *served[at + 1 :]]
+        review(lane, pools[at], [number == at for number in range(len(groups))], others)
 
 
-def _reconsider(turn: Turn, field: "_Field", own: Lead, leader: Lead | None) -> None:
+def _back_to(turn: Turn, combo: Combo, traffic: Traffic) -> float | None:
+    """Since when the champion has served and the evidence has held, unless that is too many sessions ago."""
+    state = turn.state
+    if not may_look_back(turn):
+        return None
+    stale = (state.stale.get(model, 0.0) for model in (*combo.values(), *state.champion.values()))
+    since = max(state.live.serves_since, state.live.since, *stale)
+    return since if traffic.within(turn.segment or "").volume("champion", since)[0] < WINDOWS["champion"] else None
+
+
+def _served(state: State, traffic: Traffic) -> list[float]:
+    """The ratio in which the agent's own champion serves the groups."""
+    counts = traffic.mix() if state.segments else {}
+    if not counts:
+        return [1.0, *(0.0 for _ in state.segments)]
+    segments = [0 if segment.is_own else counts.get(name, 0) for name, segment in state.segments.items()]
+    return [sum(count for name, count in counts.items() if name not in state.segments), *segments]
+
+
+def _observed(turn: Turn, records: Sequence[Record]) -> dict[Arm, Observed]:
+    champions = [turn.state.champion, *(segment.state.champion for segment in turn.state.segments.values())]
+    ours, others = ([each for each in records if (each.combo in champions) == side] for side in (True, False))
+    usual = max(scored_share(ours) or 0.0, scored_share(others) or 0.0)
+    is_imputed = Reader(turn.agent, turn.state.live.pace, turn.now).missing_score is not None
+    return {
+        arm_of(turn.agent, record.combo): Observed(
+            record.score if is_imputed else with_zeros(record, usual), record.cost_usd, record.latency_s
+        )
+        for record in records
+    }
+
+
+def _pool(turn: Turn, state: State, groups: Sequence[dict[Arm, Observed]], random: Random) -> list[Arm]:
+    """The champion of `state`, and the combos that may take its place."""
+    agent = turn.agent
+
+    def may_serve(arm: Arm) -> bool:
+        combo = combo_of(agent, arm)
+        if not state.live.is_fit(combo) or not agent.offers(combo):
+            return False
+        if not state.barred and not state.live.resting:
+            return True
+        name = turn.settings.arm(turn.name, combo)
+        return name not in state.barred and name not in state.live.resting and combo_key(combo) not in state.barred
+
+    if agent.eval:
+        contenders = (*state.contenders, *turn.state.contenders, turn.state.champion)
+        offered = filter(may_serve, (arm_of(agent, combo) for combo in contenders if agent.offers(combo)))
+    else:
+        fullest = sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count)
+        offered = pool_of([*agent.roles.values()], dict(fullest), may_serve, random)
+    tested = [arm_of(agent, state.challenge.combo)] if state.challenge else []
+    return [*dict.fromkeys([arm_of(agent, state.champion), *tested, *offered])]
+
+
+def _reconsider(turn: Turn, field: Field, own: Lead, rival: Lead | None) -> None:
     """Ends a test that is not going to pass, or that stands in the way of a far better one."""
     challenge = turn.state.challenge
     if not (challenge and challenge.duel and challenge.stage == "canary"):
@@ -64,100 +125,9 @@ def _reconsider(turn: Turn, field: "_Field", own: Lead, leader: Lead | None) -> 
         return
     least_pairs = 0 if challenge.purpose == "probation" else _LEAST_PAIRS_TO_GIVE_UP
     hopeless = _NO_COMEBACK if challenge.purpose in ("probation", "recall") else _NOT_ANY_MORE
-    outshone = leader and leader.gain - leader.bar > 2 * (own.gain - own.bar) and field.is_worth_a_test(leader)
+    if challenge.duel.looks_back:  # Taking it up again loses nothing.
+        hopeless = _NOT_FOR_NOW
     if own.chance < hopeless and challenge.duel.gains.moments.count >= least_pairs:
         dismiss(turn, f"its gain now looks like {own.gain * 100:+.1f} points", gain=own.gain)
-    elif leader and outshone and field.beats(leader.combo, own.combo):
-        dismiss(turn, f"{combo_label(leader.combo)} now looks far better")
-
-
-class _Field:
-    """The combos that may serve, and what is believed of them."""
-
-    def __init__(self, turn: Turn, records: dict[str, Record], random: Random) -> None:
-        from ...bandit.allocation import Observed, Posterior, pool_of  # numpy is loaded only where an agent explores.
-
-        agent, state = turn.agent, turn.state
-        self._turn = turn
-        self._objective = Objective(**agent.objective.terms())
-        self._champion = self._arm(state.champion)
-        ours = [record for record in records.values() if record.combo == state.champion]
-        others = [record for record in records.values() if record.combo != state.champion]
-        usual = max(scored_share(ours) or 0.0, scored_share(others) or 0.0)
-        is_imputed = Reader(agent, state.live.pace, turn.now).missing_score is not None
-        self._observed = {
-            self._arm(record.combo): Observed(
-                record.score if is_imputed else with_zeros(record, usual), record.cost_usd, record.latency_s
-            )
-            for record in records.values()
-        }
-        if agent.eval:
-            offered = [self._arm(combo) for combo in state.contenders if agent.offers(combo)]
-        else:
-            offered = pool_of([*agent.roles.values()], self._observed, random)
-        tested = [self._arm(state.challenge.combo)] if state.challenge else []
-        pool = [*dict.fromkeys([self._champion, *tested, *filter(self._may_serve, offered)])]
-        rates = {key: turn.settings.models[key].price.base for keys in agent.roles.values() for key in keys}
-        prices = {key: float(4 * rate.input + rate.output) + 0.01 for key, rate in rates.items()}
-        self.posterior: Posterior = Posterior(
-            pool, self._observed, lambda arm: sum(map(prices.__getitem__, arm)), self._objective, random
-        )
-        self._objective = self.posterior.objective
-
-    @property
-    def is_out_of_reach(self) -> bool:
-        return self._objective.min_score != self._turn.agent.objective.min_score
-
-    def weights(self) -> tuple[tuple[Combo, float], ...]:
-        return tuple((self._combo(arm), share) for arm, share in self.posterior.shares(self._champion).items())
-
-    def leader(self) -> Lead | None:
-        """The objective's choice among the combos that have been seen at work, unless that is the champion."""
-        beliefs = self.posterior.beliefs
-        tried = (arm for arm in beliefs if arm in self._observed and self._observed[arm].score.count >= _LEAST_SCORES)
-        choice = self._objective.choose({arm: self._figures(arm) for arm in (self._champion, *tried)})
-        return None if choice in (None, self._champion) else self.lead(self._combo(choice or ()))
-
-    def lead(self, combo: Combo) -> Lead:
-        arm, objective = self._arm(combo), self._objective
-        new, old = self._figures(arm), self._figures(self._champion)
-        bar = 0.0 if self.is_out_of_reach else bar_for(new[1], old[1], self._turn.agent.margin)
-        must_yield = objective.allows(*new) and not objective.allows(*old)
-        chance = self.posterior.chance_of_gain(arm, self._champion, bar)
-        chance = max(chance, self.posterior.chance_of_breach(self._champion)) if must_yield else chance
-        return Lead(combo, *new, objective.utility(*new) - objective.utility(*old), bar, chance)
-
-    def is_worth_a_test(self, lead: Lead) -> bool:
-        """Many combos are cheaper and not much worse, so one that only saves has to have led for a while."""
-        arm = self._arm(lead.combo)
-        only_saves = lead.bar < 0 and self.posterior.chance_of_gain(arm, self._champion, 0.0) < _WORTH_A_TEST
-        is_known = self._observed[arm].score.count >= _LEAST_SCORES_FOR_A_SAVING
-        return lead.chance >= _WORTH_A_TEST and (is_known or not only_saves)
-
-    def prospect(self) -> Lead | None:
-        """The best-looking combo beside the champion, tried or not."""
-        others = {arm: self._figures(arm) for arm in self.posterior.beliefs if arm != self._champion}
-        choice = self._objective.choose(others)
-        return None if choice is None else self.lead(self._combo(choice))
-
-    def beats(self, combo: Combo, other: Combo) -> bool:
-        return self.posterior.chance_of_gain(self._arm(combo), self._arm(other), 0.0) >= _OVERTAKEN
-
-    def _figures(self, arm: "Arm") -> tuple[float, float, float]:
-        belief = self.posterior.beliefs[arm]
-        return belief.score, belief.cost_usd, belief.latency_s
-
-    def _may_serve(self, arm: "Arm") -> bool:
-        turn, state, combo = self._turn, self._turn.state, self._combo(arm)
-        if not state.live.is_fit(combo):
-            return False
-        if not state.barred and not state.live.resting:
-            return True
-        name = turn.settings.arm(turn.name, combo)
-        return name not in state.barred and name not in state.live.resting and combo_key(combo) not in state.barred
-
-    def _arm(self, combo: Combo) -> "Arm":
-        return tuple(combo[role] for role in self._turn.agent.roles)
-
-    def _combo(self, arm: "Arm") -> Combo:
-        return dict(zip(self._turn.agent.roles, arm, strict=True))
+    elif rival and rival.gain - rival.bar > 2 * (own.gain - own.bar) and field.beats(rival.combo, own.combo):
+        dismiss(turn, f"{combo_label(rival.combo)} now looks far better")

@@ -46,6 +46,10 @@ class Duel(Struct):
     """For each session that did not fail, whether it has a score."""
     unmatched: int = 0
     """Sessions of the challenger whose cost, latency and errors have no counterpart yet."""
+    looks_back: bool = False
+    """It began before its challenger was chosen, and takes that combo's exploring sessions too."""
+    waiting: list[float] = []
+    """In such a test, the champion's latest scores that no gain has used."""
 
 
 class Watch(Struct):
@@ -104,6 +108,7 @@ class Live(Struct):
     survey: Survey | None = None
     next_survey_at: float = 0.0
     watch: Watch = field(default_factory=Watch)
+    serves_since: float = 0.0
     tests: int = 0
     """How many live tests this champion has faced."""
     given_up: float = 0.0

@@ -7,7 +7,8 @@ from ...bandit.sequential import gains_needed, lead_shown
 from ...store.spend import DAY_S
 from ...store.traffic import WINDOWS
 from ..promotion import alpha_of
-from ..state import Turn, canary_share, is_paused
+from ..shares import canary_share
+from ..state import Turn, is_paused
 from .duel import Standing
 from .pace import source_of
 from .traffic import Traffic

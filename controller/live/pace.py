@@ -1,10 +1,12 @@
 """Which source of scores counts, how late its scores come, and whether they still do."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from ...config.schema import Agent
 from ...store.traffic import Arrival, Source
 from ..promotion import restart_live_test
+from ..segments import segment_turns
 from ..state import Turn
 from .memory import Pace
 from .traffic import Traffic
@@ -30,7 +32,8 @@ def take_pace(turn: Turn, traffic: Traffic) -> None:
     if source != live.pace.source and live.pace.has_scores:
         turn.note("source_changed", f"The scores that count are now those from {source}.", source=source)
     if source != live.pace.source:
-        forget_scores(turn, "another source of scores counts now")
+        for lane in chain([turn], segment_turns(turn)):
+            forget_scores(lane, "another source of scores counts now")
     live.pace = _pace(turn.agent, source, arrivals)
     _notice_starvation(turn, traffic, max((each.at for each in arrivals), default=0.0))
 

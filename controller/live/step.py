@@ -6,12 +6,14 @@ from ...config.prices import Usage, dollars
 from ...store.spend import DAY_S
 from ..guard import review_canary
 from ..promotion import begin_live_test
+from ..segments import segment_turns
 from ..state import Turn, is_exploring, is_paused
 from .canary import canary_of
 from .duel import review_duel
-from .exploration import survey
+from .fitness import drop_unfit_challenger
 from .pace import take_pace
-from .traffic import Traffic
+from .survey import survey
+from .traffic import Sessions, Traffic, in_agents_test, outside
 from .watch import follow_champion, watch_champion
 
 
@@ -20,31 +22,44 @@ def observe(turn: Turn, traffic: Traffic) -> None:
     live = turn.state.live
     follow_champion(turn)
     if live.repricing:
-        traffic.reprice(live.repricing, lambda *call: _nanodollars(turn, *call))
+        for sessions in (traffic, *map(traffic.within, turn.agent.segments)):
+            sessions.reprice(live.repricing, lambda *call: _nanodollars(turn, *call))
         live.repricing = []
     if turn.now >= live.next_survey_at:
         take_pace(turn, traffic)
-    watch_champion(turn, traffic)
+    own = {name for name, segment in turn.state.segments.items() if segment.is_own and not turn.agent.hold}
+    watch_champion(turn, outside(traffic, own))
+    for lane in segment_turns(turn):
+        follow_champion(lane)
+        if lane.segment and lane.segment in own:
+            watch_champion(lane, traffic.within(lane.segment))
 
 
 def learn(turn: Turn, traffic: Traffic, random: Random) -> None:
-    state, live = turn.state, turn.state.live
+    state = turn.state
     if is_paused(state, turn.agent):
         return
-    follow_champion(turn)
     _check_budget(turn, traffic)
+    _review_challenge(turn, in_agents_test(traffic, state))
+    for lane in segment_turns(turn):
+        drop_unfit_challenger(lane)
+        _review_challenge(lane, traffic.within(lane.segment or ""))
+    survey(turn, traffic, random)
+
+
+def _review_challenge(turn: Turn, sessions: Sessions) -> None:
+    state, live = turn.state, turn.state.live
+    follow_champion(turn)
     _test_the_unproven(turn)
     if (challenge := state.challenge) and challenge.stage == "canary":
         if challenge.duel:
-            review_duel(turn, traffic)
+            review_duel(turn, sessions)
         else:
-            review_canary(turn, canary_of(turn, challenge, traffic))
+            review_canary(turn, canary_of(turn, challenge, sessions))
         follow_champion(turn)
     if rested := [arm for arm, until in live.resting.items() if until <= turn.now]:
         live.resting = {arm: until for arm, until in live.resting.items() if arm not in rested}
         live.survey_again()
-    if turn.now >= live.next_survey_at:
-        survey(turn, traffic, random)
 
 
 def _test_the_unproven(turn: Turn) -> None:

@@ -1,28 +1,65 @@
 """What the loop asks about live sessions, and when a session is ready to be read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
 from ...config.prices import Usage
 from ...config.schema import Agent
 from ...store.traffic import Arrival, Cursor, Reading, Session, Source, Tally
+from ..state import State
 from .memory import Pace
 
 MOST_PER_STEP = 5000
 _JUDGE_PATIENCE_S = 6 * 3600
 
 
-class Traffic(Protocol):
-    """The database's `StoredTraffic`, or a simulation's stand-in."""
-
+class Sessions(Protocol):
     def assigned(self, reason: str, after: Cursor) -> Iterator[Session]: ...
     def latest(self, reason: str, since: float, limit: int) -> list[Session]: ...
+
+
+class Traffic(Sessions, Protocol):
+    """The database's `StoredTraffic`, or a simulation's stand-in."""
+
+    def within(self, segment: str) -> "Traffic": ...
+    def mix(self) -> dict[str | None, int]: ...
     def volume(self, reason: str, since: float) -> tuple[int, float | None]: ...
     def arrivals(self, source: Source, limit: int) -> list[Arrival]: ...
     def spent_usd(self, reason: str, since: float) -> float: ...
     def tallies(self, reading: Reading) -> list[Tally]: ...
     def reprice(self, models: Sequence[str], nanodollars: Callable[[str, str, Usage], int | None]) -> None: ...
+
+
+class _Masked:
+    """Some sessions lose their arm, and so count for none. Were they left out, no cursor would get past them."""
+
+    def __init__(self, sessions: Sessions, hides: Callable[[Session], bool]) -> None:
+        self._sessions = sessions
+        self._hides = hides
+
+    def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:
+        return map(self._mask, self._sessions.assigned(reason, after))
+
+    def latest(self, reason: str, since: float, limit: int) -> list[Session]:
+        return [*map(self._mask, self._sessions.latest(reason, since, limit))]
+
+    def _mask(self, session: Session) -> Session:
+        return session._replace(arm="") if session.segment and self._hides(session) else session
+
+
+def in_agents_test(sessions: Sessions, state: State) -> Sessions:
+    """Without those that a segment shared out in a way of its own."""
+
+    def is_apart(session: Session) -> bool:
+        segment = state.segments.get(session.segment or "")
+        return segment is not None and (segment.joined is None or session.plan_version < segment.joined)
+
+    return _Masked(sessions, is_apart) if state.segments else sessions
+
+
+def outside(sessions: Sessions, segments: Collection[str]) -> Sessions:
+    return _Masked(sessions, lambda session: session.segment in segments) if segments else sessions
 
 
 class Reader:

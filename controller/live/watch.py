@@ -7,7 +7,7 @@ from ...store.traffic import Session
 from ..regressions import clear, raise_alarm
 from ..state import KINDS, Kind, Shift, Turn
 from .memory import Watch
-from .traffic import Reader, Traffic
+from .traffic import Reader, Sessions
 
 _LEAST_DROP = 0.08
 _LEAST_ERRORS = 0.05
@@ -25,13 +25,13 @@ def follow_champion(turn: Turn) -> None:
     if arm == live.watch.arm:
         return
     start = (turn.now if live.watch.arm else 0.0, 0)
-    live.watch = Watch(arm, start, start)
+    live.watch, live.serves_since = Watch(arm, start, start), turn.now
     live.survey_again()
     for kind in list(turn.state.regressions):
         clear(turn, kind, "the champion has changed")
 
 
-def watch_champion(turn: Turn, traffic: Traffic) -> None:
+def watch_champion(turn: Turn, traffic: Sessions) -> None:
     watch, reader = turn.state.live.watch, Reader(turn.agent, turn.state.live.pace, turn.now)
     is_final = not turn.agent.score_delay or turn.state.live.pace.source == "judge"
 

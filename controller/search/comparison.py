@@ -10,6 +10,7 @@ from ...bandit.paired import lower_bound
 from ..promotion import bar_for
 from ..state import Comparison, Measured
 
+MOST_COMPARED = 1000
 _ENOUGH_FOR_A_CONSTRAINT = 30
 
 

@@ -3,10 +3,10 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import accumulate, islice
-from math import prod
+from functools import partial
+from itertools import accumulate
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from ...bandit import Estimate, Objective, Search, Trial
 from ...config.prices import NANO
@@ -15,12 +15,13 @@ from ...evaluator.allowance import Allowance
 from ...evaluator.plan import EvalPlan
 from ..state import Comparison, Findings, Measured
 from .cells import Cells
-from .comparison import compare
+from .comparison import MOST_COMPARED, compare
 from .contenders import contenders, neighbours
 from .process import Order
+from .segments import SegmentSearch
 
 _ROUNDS = 4
-_MOST_COMPARED = 1000
+_FOR_SEGMENTS = 0.2
 _CAUTION = 1.1
 _FOR_ONE_COMPARISON = 0.8
 
@@ -32,40 +33,58 @@ class Conductor:
         self._allowance = allowance
         self._agent = agent = order.settings.agents[order.agent]
         self._objective = Objective(**agent.objective.terms())
-        self._compared_items = list(islice(plan.items, _MOST_COMPARED))
+        self._by_segment: dict[str | None, list[str]] = {}
+        for key, item in plan.items.items():
+            self._by_segment.setdefault(item.segment, []).append(key)
+        apart = {key for name, lane in order.segments.items() if lane.is_own for key in self._by_segment.get(name, ())}
+        self._served = {key: item for key, item in plan.items.items() if key not in apart} or plan.items
+        """The items that the agent's own champion is chosen on."""
+        self._compared_items = [*self._served][:MOST_COMPARED]
         rates = {key: order.settings.models[key].price.base for keys in agent.roles.values() for key in keys}
         self._search = Search(
             agent.roles,
-            plan.items,
+            self._served,
             prices={key: (float(rate.input), float(rate.output)) for key, rate in rates.items()},
             seed=order.number,
             batch_size=plan.spec.concurrency,
             **agent.objective.terms(),
         )
         self._width = plan.spec.concurrency
-        self._items = len(plan.items)
 
     async def run(self) -> Findings:
         await self._cells.score_again()
+        if not any(self._by_segment):
+            return self._totalled(await self._choose())
+        kept = round(_FOR_SEGMENTS * self._allowance.budget)
+        self._allowance.budget -= kept
+        findings = await self._choose()
+        self._allowance.budget += kept
+        search = SegmentSearch(self._order, self._by_segment, self._cells, self._allowance)
+        segments = await search.run(partial(self._compare, tests=len(self._agent.segments)))
+        return self._totalled(replace(findings, segments=segments))
+
+    async def _choose(self) -> Findings:
+        champion, items = self._order.champion, self._compared_items
         for record in self._cells.records.values():
-            if known := self._cells.known(record.combo, record.item_hash):
+            if record.item_hash in self._served and (known := self._cells.known(record.combo, record.item_hash)):
                 self._search.tell(record.combo, record.item_hash, *astuple(known))
         stop_reason, best, comparison = None, None, None
         for _ in range(_ROUNDS):
-            short_of_money = comparison is not None and comparison.items < len(self._compared_items)
+            short_of_money = comparison is not None and comparison.items < len(items)
             if best is None or (stop_reason == "budget" and not short_of_money):
                 stop_reason = await self._explore()
             best, comparison = self._best(), None
-            if best is None or (best == self._order.champion and stop_reason != "budget"):
+            if best is None or (best == champion and stop_reason != "budget"):
                 break
-            if best != self._order.champion:
-                comparison = await self._compare(best)
+            if best != champion:
+                comparison = await self._compare(best, champion, items)
                 # The comparison adds evidence, and a winner picked from many often looks worse with more of it.
                 if self._best() == best:
                     break
         if (last := self._best()) != best:
-            best, comparison = last, self._comparison(last) if last and last != self._order.champion else None
-        return self._findings(best, comparison, stop_reason)
+            best, comparison = last, self._comparison(last, champion, items, 1) if last and last != champion else None
+        estimate = _measured(self._search.estimate(best)) if best else None
+        return Findings(best, estimate, comparison, stop_reason, contenders=self._contenders(best))
 
     async def _explore(self) -> str | None:
         most_kept = self._allowance.left_usd / 2
@@ -87,22 +106,19 @@ class Conductor:
         told = 0
         async for result in self._cells.measure(ask):
             figures = astuple(result.measured) if result.measured else (None, result.paid_usd or None)
-            self._search.tell(result.trial.combo, result.trial.item, *figures)
+            if result.trial.item in self._served:
+                self._search.tell(result.trial.combo, result.trial.item, *figures)
             told += 1
         return told
 
     def _best(self) -> Combo | None:
         """The objective's choice, among the combos that may be promoted."""
         best = self._search.best
-        if best is None or self._may_serve(best):
+        if best is None or self._order.may_serve(best):
             return best
-        allowed = [estimate for estimate in self._search.estimates() if self._may_serve(estimate.combo)]
+        allowed = [estimate for estimate in self._search.estimates() if self._order.may_serve(estimate.combo)]
         chosen = self._objective.choose({at: (e.score, e.cost_usd, e.latency_s) for at, e in enumerate(allowed)})
         return None if chosen is None else allowed[chosen].combo
-
-    def _may_serve(self, combo: Combo) -> bool:
-        names = (combo_key(combo), self._order.settings.arm(self._order.agent, combo))
-        return combo == self._order.champion or not any(name in self._order.barred for name in names)
 
     def _trial_usd(self, combo: Combo) -> float:
         return (self._search.estimate(combo).cost_usd or 0.0) + self._allowance.verdict_usd
@@ -111,10 +127,15 @@ class Conductor:
         key = combo_key(combo)
         return self._trial_usd(combo) * sum((key, item) not in self._cells.records for item in self._compared_items)
 
-    async def _compare(self, challenger: Combo) -> Comparison | None:
-        """Runs both on the items in their fixed order, as far as the money goes. No score decides where that ends."""
-        sides = (challenger, self._order.champion)
-        missing = [(c, item) for item in self._compared_items for c in sides if not self._cells.known(c, item)]
+    async def _compare(
+        self, challenger: Combo, champion: Combo, items: Sequence[str], tests: int = 1
+    ) -> Comparison | None:
+        """Runs both on the items in their fixed order, as far as the money goes. No score decides where that ends.
+
+        This is one of `tests` comparisons that share their chance of an error.
+        """
+        sides = (challenger, champion)
+        missing = [(c, item) for item in items for c in sides if not self._cells.known(c, item)]
         prices = {combo_key(combo): self._trial_usd(combo) for combo in sides}
         totals = list(accumulate(prices[combo_key(combo)] for combo, _ in missing))
         if totals and totals[-1] > self._allowance.left_usd:
@@ -122,57 +143,52 @@ class Conductor:
             del missing[max(2, bisect_right(totals, _FOR_ONE_COMPARISON * self._allowance.left_usd)) :]
 
         async def ask() -> list[Trial]:
-            reserves = {combo_key(combo): self._reserve_usd(combo) for combo in sides}
+            reserves = {combo_key(combo): self._reserve_usd(combo, items) for combo in sides}
             batch = missing[: 4 * self._width if None not in reserves.values() else 1]
             del missing[: len(batch)]
             return [Trial(combo, item, reserves[combo_key(combo)]) for combo, item in batch]
 
         await self._measure(ask)
-        return self._comparison(challenger)
+        return self._comparison(challenger, champion, items, tests)
 
-    def _reserve_usd(self, combo: Combo) -> float | None:
-        costs = [known.cost_usd for item in self._compared_items if (known := self._cells.known(combo, item))]
+    def _reserve_usd(self, combo: Combo, items: Sequence[str]) -> float | None:
+        costs = [known.cost_usd for item in items if (known := self._cells.known(combo, item))]
         if costs:
             return max(costs) * (1 + 2 / len(costs))
         guess = self._search.estimate(combo).cost_usd
         return None if guess is None else 3 * guess
 
-    def _comparison(self, challenger: Combo) -> Comparison | None:
+    def _comparison(self, challenger: Combo, champion: Combo, items: Sequence[str], tests: int) -> Comparison | None:
         pairs: list[tuple[Measured, Measured]] = []
-        for item in self._compared_items:
-            ours, theirs = self._cells.known(challenger, item), self._cells.known(self._order.champion, item)
+        for item in items:
+            ours, theirs = self._cells.known(challenger, item), self._cells.known(champion, item)
             if ours and theirs:
                 pairs.append((ours, theirs))
-        challengers = prod(len(models) for models in self._agent.roles.values()) - 1
-        items = len(self._compared_items)
-        return compare(pairs, self._objective, self._agent.margin, challengers, items) if pairs else None
+        challengers = tests * (self._agent.combos - 1)
+        return compare(pairs, self._objective, self._agent.margin, challengers, len(items)) if pairs else None
 
-    def _findings(self, best: Combo | None, comparison: Comparison | None, stop_reason: str | None) -> Findings:
+    def _totalled(self, findings: Findings) -> Findings:
         records = [record for record in self._cells.records.values() if record.score is not None]
         own = [record for record in records if record.search_id == self._order.search_id]
-        return Findings(
-            best=best,
-            estimate=_measured(self._search.estimate(best)) if best else None,
-            comparison=comparison,
-            stop_reason=stop_reason,
+        return replace(
+            findings,
             trials=len(own),
             reused=len(records) - len(own),
             failed=sum(record.status == "failed" for record in own),
             unmeasured=self._cells.unmeasured,
             spent_usd=self._allowance.spent / NANO,
             problem=self._cells.problem,
-            contenders=self._contenders(best),
         )
 
     def _contenders(self, best: Combo | None) -> tuple[Combo, ...]:
-        measured = [estimate for estimate in self._search.estimates() if self._may_serve(estimate.combo)]
+        measured = [estimate for estimate in self._search.estimates() if self._order.may_serve(estimate.combo)]
         if not measured:
             return ()
         # During an outage, an untried combo may be one that cannot answer at all.
         near = () if self._cells.problem else neighbours(self._agent.roles, best or measured[0].combo)
         tried = {combo_key(estimate.combo) for estimate in measured}
-        untried = (self._search.estimate(c) for c in near if combo_key(c) not in tried and self._may_serve(c))
-        found = contenders(measured, untried, self._objective, self._items)
+        untried = (self._search.estimate(c) for c in near if combo_key(c) not in tried and self._order.may_serve(c))
+        found = contenders(measured, untried, self._objective, len(self._served))
         return () if found == (self._order.champion,) else found
 
 

@@ -7,12 +7,21 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ...config.settings import Combo, Settings
+from ...config.settings import Combo, Settings, combo_key
 
 FINISH_UP = b"."
 _FINISH_UP_S = 60
 _START = f"import gc; gc.disable(); from {__package__}.worker import main; gc.freeze(); gc.enable(); main()"
 """Imports make little garbage, and looking for it would take a third of their time."""
+
+
+@dataclass(frozen=True)
+class Lane:
+    """Where a segment stands."""
+
+    champion: Combo
+    barred: tuple[str, ...]
+    is_own: bool
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,12 @@ class Order:
     """By model: trials that used it and finished before this time no longer count."""
     recheck: bool = False
     """Only run the champion again on a sample of the items."""
+    segments: dict[str, Lane] = field(default_factory=dict)
+
+    def may_serve(self, combo: Combo, segment: str | None = None) -> bool:
+        lane = self.segments[segment] if segment else self
+        names = (combo_key(combo), self.settings.arm(self.agent, combo))
+        return combo == lane.champion or not any(name in lane.barred for name in names)
 
 
 class SearchProcess:

@@ -11,7 +11,7 @@ from live_world import Result, World, settings_for
 from rolecast.config.settings import combo_key
 from rolecast.controller.live.fitness import review_fitness, unfit_combos
 from rolecast.controller.promotion import begin_live_test
-from rolecast.controller.state import plan_of
+from rolecast.controller.shares import plan_of
 from rolecast.store.refusals import Outing
 from support.gateway import SMALL_LARGE, wait_for
 from support.provider import say

@@ -46,7 +46,8 @@ def world(database_url, monkeypatch):
     monkeypatch.setitem(traffic.WINDOWS, "champion", 70)
     monkeypatch.setattr(traffic, "_PAGE", 16)
     database = open_database(database_url)
-    world = World(settings_for({"solver": "abc"}, explore=0.5), serve, 0, late_s=100, traffic=Both(database))
+    settings = settings_for({"solver": "abc"}, explore=0.5, segments=["x", "y"])
+    world = World(settings, serve, 0, late_s=100, traffic=Both(database), segments=("x", None, "y"))
     world.run(200)
     yield world
     database.close()
@@ -64,13 +65,17 @@ def test_the_database_and_the_simulation_give_the_same_answers(world):
     for reading in (
         Reading("feedback", world.now, 1800, 0, 0, ()),
         Reading("feedback", world.now, 1800, 150, world.now - 1500, (earlier, world.now - 300)),
+        Reading("feedback", world.now, 1800, 0, 0, (), ("x",)),
     ):
+        assert merged(stored.within("y").tallies(reading)) == merged(memory.within("y").tallies(reading)) != {}
         assert merged(stored.tallies(reading)) == merged(memory.tallies(reading)) != {}
     for reason in traffic.WINDOWS:
         assert list(stored.assigned(reason, (earlier, 0))) == list(memory.assigned(reason, (earlier, 0)))
+        assert stored.within("x").latest(reason, earlier, 20) == memory.within("x").latest(reason, earlier, 20)
         assert stored.latest(reason, earlier, 20) == memory.latest(reason, earlier, 20)
         assert stored.volume(reason, earlier) == memory.volume(reason, earlier)
         assert stored.spent_usd(reason, earlier) == memory.spent_usd(reason, earlier)
+    assert stored.mix() == memory.mix()
     assert stored.arrivals("feedback", 30) == memory.arrivals("feedback", 30)
 
 

@@ -180,6 +180,14 @@ def upgrade() -> None:
         sqlite_where=sa.text("judge_reason IS NOT NULL"),
         postgresql_where=sa.text("judge_reason IS NOT NULL"),
     )
+    op.create_index(
+        "ix_sessions_segment",
+        "sessions",
+        ["agent", "segment", "assigned_reason", "created_at", "serial"],
+        unique=False,
+        sqlite_where=sa.text("segment IS NOT NULL"),
+        postgresql_where=sa.text("segment IS NOT NULL"),
+    )
     op.create_index("ix_sessions_sweep", "sessions", ["agent", "seen_by_sweep"], unique=False)
     op.create_table(
         "sightings",

@@ -1,0 +1,171 @@
+"""Per-segment champions, on simulated traffic with a fake clock."""
+
+from collections import Counter
+from statistics import fmean
+
+import msgspec
+import pytest
+from live_world import Result, World, settings_for
+
+from rolecast.controller import orders
+from rolecast.controller.promotion import begin_live_test
+from rolecast.controller.shares import plan_of
+from rolecast.controller.state import State
+from rolecast.controller.triggers import notice_changes
+from rolecast.router.refusal import Refusal
+
+A, B, C = ({"solver": model} for model in "abc")
+SEGMENTS = ["billing", "technical"]
+CROSSED = {"billing": {"a": 0.85, "b": 0.5}, "technical": {"a": 0.5, "b": 0.85}, "other": {"a": 0.8, "b": 0.6}}
+
+
+def world_of(skills, seed=0, **agent):
+    """`skills` are by the sessions' segment, listed or not, and by model."""
+
+    def serve(combo, random):
+        return Result(float(random.random() < skills[world.segment][combo["solver"]]))
+
+    settings = settings_for({"solver": [*skills["billing"]]}, **{"explore": 0.3, "segments": SEGMENTS} | agent)
+    world = World(settings, serve, seed, step_every=30, segments=[*skills])
+    return world
+
+
+def champions(world):
+    return [world.state.champion, *(segment.state.champion for segment in world.state.segments.values())]
+
+
+def served(world, segment, last=300):
+    return Counter(pin.lineup.combo["solver"] for pin in world.pins[-last:] if pin.segment == segment)
+
+
+def order(world, segment, decision):
+    world.decide(orders.within(segment, decision))
+
+
+def split(world, combo=B):
+    order(world, "technical", lambda turn: orders.promote(turn, combo))
+
+
+def test_only_the_segment_that_differs_gets_a_champion_and_only_by_a_test():
+    world = world_of(CROSSED)
+    world.run(3000)
+
+    assert champions(world) == [A, A, B]
+    [promoted] = [event.detail for event in world.happened("promoted")]
+    assert (promoted["segment"], promoted["by"], promoted["comparison"]["lower_bound"] > 0) == (
+        "technical",
+        "test",
+        True,
+    )
+    assert served(world, "technical").most_common(1)[0][0] == "b"
+    assert served(world, None).most_common(1)[0][0] == served(world, "billing").most_common(1)[0][0] == "a"
+    assert world.happened("regression") == []
+    assert msgspec.json.decode(msgspec.json.encode(world.state), type=State) == world.state
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_gain_that_all_segments_share_is_promoted_for_the_agent(seed):
+    world = world_of({"billing": {"a": 0.6, "b": 0.9}, "technical": {"a": 0.3, "b": 0.6}}, seed)
+    world.run(1500)
+
+    assert champions(world) == [B, B, B]
+    assert [event.detail.get("segment") for event in world.happened("promoted")] == [None]
+
+
+def test_a_rare_segment_avoids_what_the_others_found_bad():
+    skills = {"a": 0.8, "b": 0.1, "c": 0.1}
+    world = world_of({"billing": skills, "other": skills})
+    world.run(1200)
+
+    technical = plan_of(world.state, world.settings.agents["agent"], 1).segments["technical"]
+    assert sum(share.share for share in technical.shares) == 0
+
+
+def test_no_segment_passes_its_share_and_the_agents_test_meets_one_mix_on_both_sides():
+    world = world_of({"billing": {"a": 0.9, "b": 0.9, "c": 0.1}, "technical": {"a": 0.2, "b": 0.2, "c": 0.3}})
+    world.run(600)
+    world.decide(lambda turn: begin_live_test(turn, B, "eval", ""))
+
+    plan = plan_of(world.state, world.settings.agents["agent"], 1)
+    for each in plan.segments.values():
+        assert each.shares[0] == plan.shares[0]
+        assert sum(share.share for share in each.shares) == pytest.approx(sum(share.share for share in plan.shares))
+    assert all(pin.probability >= 0.7 - 1e-9 for pin in world.pins if pin.reason == "champion")
+
+
+def test_a_segment_with_its_own_champion_is_no_evidence_in_the_agents_test():
+    world = world_of({"billing": {"a": 0.3, "b": 0.3}, "technical": {"a": 0.3, "b": 1.0}})
+    split(world)
+    world.decide(lambda turn: begin_live_test(turn, B, "recall", ""))
+    duel = world.state.challenge.duel
+    world.run(900)
+
+    assert world.state.champion == A
+    assert duel.challenger.score.count > 30
+    assert duel.challenger.score.mean < 0.5
+
+
+def test_a_segment_follows_again_when_the_agent_catches_up_or_it_is_rolled_back_or_its_model_goes():
+    world = world_of({"billing": dict.fromkeys("abc", 0.5)})
+    split(world)
+    world.decide(lambda turn: orders.promote(turn, C))
+    assert champions(world) == [C, C, B]
+
+    order(world, "technical", lambda turn: orders.rollback(turn, False))
+    assert champions(world) == [C, C, C]
+    with pytest.raises(Refusal, match="no champion of its own"):
+        order(world, "technical", lambda turn: orders.rollback(turn, False))
+
+    split(world, A)
+    world.decide(lambda turn: orders.promote(turn, A))
+    world.decide(lambda turn: orders.promote(turn, C))
+    assert champions(world) == [C, C, C]
+
+    split(world)
+    world.settings = settings_for({"solver": "ac"}, segments=SEGMENTS)
+    world.decide(lambda turn: notice_changes(turn, None))
+    assert champions(world) == [C, C, C]
+    assert [event.detail["segment"] for event in world.happened("segment_joined")] == ["technical"] * 3
+
+
+def test_what_an_operator_rolls_back_does_not_return_in_a_segment():
+    world = world_of(CROSSED)
+    world.decide(lambda turn: orders.promote(turn, B))
+    world.decide(lambda turn: orders.rollback(turn, False))
+    world.run(900)
+
+    assert {pin.lineup.combo["solver"] for pin in world.pins} == {"a"}
+
+
+def test_a_segments_regression_is_its_own_and_brings_the_agents_champion_back():
+    skills = {"billing": {"a": 0.9, "b": 0.4}, "technical": {"a": 0.6, "b": 0.9}}
+    world = world_of(skills)
+    split(world)
+    world.run(600)
+    skills["technical"]["b"] = 0.1
+
+    assert world.run(3000, lambda: champions(world) == [A, A, A])
+    assert {event.detail.get("segment") for event in world.happened("regression")} == {"technical"}
+    assert world.happened("rolled_back")[0].detail["segment"] == "technical"
+    assert "b" in world.state.stale
+
+
+def test_a_split_is_no_regression_of_the_agents_champion():
+    world = world_of({"billing": {"a": 0.3, "b": 0.3}, "technical": {"a": 1.0, "b": 1.0}}, explore=0)
+    world.run(600)
+    split(world)
+    world.run(900)
+
+    assert world.happened("regression") == []
+
+
+@pytest.mark.parametrize(("agent", "technical"), [({"hold": A}, "a"), ({}, "b")])
+def test_hold_overrules_segments_and_a_freeze_keeps_their_champions(agent, technical):
+    world = world_of(CROSSED)
+    split(world)
+    world.settings = settings_for({"solver": "ab"}, segments=SEGMENTS, **agent)
+    world.decide(orders.freeze)
+    world.run(90)
+
+    assert (served(world, "technical"), served(world, "billing")) == ({technical: 30}, {"a": 30})
+    assert fmean(pin.probability for pin in world.pins) == 1
