@@ -100,7 +100,8 @@ def _price(key: str, model: Model, downloaded: PriceTable | None) -> Price | Non
 
 def _candidate(key: str, model: Model, price: Price, file: File) -> Candidate:
     if model.litellm:
-        return Candidate(key, "litellm", model.litellm, price, params=model.params, fallback=model.fallback)
+        own = {"params": model.params, "fallback": model.fallback, "instructions": model.instructions}
+        return Candidate(key, "litellm", model.litellm, price, **own)
     provider = file.providers[model.provider or ""]
     base_url = provider.base_url or _VENDOR_URLS[provider.protocol]
     # Other servers may refuse a field that they do not know.
@@ -119,6 +120,7 @@ def _candidate(key: str, model: Model, price: Price, file: File) -> Candidate:
         responses=provider.responses,
         cache_key=cache_key and provider.protocol == "openai",
         fallback=model.fallback,
+        instructions=model.instructions,
     )
 
 

@@ -59,6 +59,8 @@ class Skip(Struct, frozen=True):
     """Of those sessions, the ones without a call to it."""
     score: float
     message: str
+    suggestion: str = ""
+    """YAML for the config: a variant of `model` that is told to delegate. Empty once there is such a variant."""
 
 
 class Tie(Struct, frozen=True):
