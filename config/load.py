@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from .advisors import advisor_problems, with_advisors
 from .document import located, parse
 from .errors import InputError, Problem
 from .explain import explain
@@ -44,6 +45,7 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
         raise located(path, lines, [_without_webhook(problem) for problem in explain(error)]) from None
 
     problems = list(broken_references(file))
+    problems += advisor_problems(file)
     database = _database_url(file.database, path.parent)
     downloaded = find_prices(database) if find_prices and database and file.prices.refresh else None
     models: dict[str, Candidate] = {}
@@ -73,7 +75,7 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
         file.alerts,
         file.prices,
         file.providers,
-        models,
+        with_advisors(models, file),
         file.agents,
         lines,
         downloaded,

@@ -93,6 +93,8 @@ class Advisor(Section):
     """A key of `models`: the one that gives advice."""
     max_uses: Annotated[Count, Field(ge=1, le=20)] = 3
     """How often it may be consulted in one call."""
+    native: bool = True
+    """Use Anthropic's advisor tool where the provider has it. With `false`, the gateway always asks the advisor."""
 
 
 class Model(Section):

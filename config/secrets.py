@@ -49,6 +49,8 @@ def hide(text: str, keys: Iterable[str]) -> str:
 
 def keyless(candidate: Candidate) -> Candidate:
     """The form in which a candidate may be stored."""
+    if advisor := candidate.advisor:
+        candidate = replace(candidate, advisor=replace(advisor, candidate=keyless(advisor.candidate)))
     return replace(candidate, params=_hidden(candidate.params)) if candidate.protocol == "litellm" else candidate
 
 

@@ -55,7 +55,7 @@ class Candidate:
     @cached_property
     def identity(self) -> str:
         """Changes when earlier results stop being evidence. Price, address and key do not change it."""
-        advice = self.advisor and (self.advisor.candidate.identity, self.advisor.max_uses)
+        advice = self.advisor and (self.advisor.candidate.identity, self.advisor.max_uses, self.advisor.native)
         return digest(self.key, self.provider, self.name, self.params, self.instructions, advice)
 
     @property
@@ -72,6 +72,10 @@ class Candidate:
 class Advisor:
     candidate: Candidate
     max_uses: int
+    native: bool = False
+    """The provider's own advisor tool is tried first."""
+    context: int | None = None
+    """The most tokens that it reads, where that is known."""
 
 
 def arm_of(candidates: Mapping[str, Candidate], version: str) -> str:
