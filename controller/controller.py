@@ -1,9 +1,8 @@
-"""Runs the loop on a schedule, in the one process that leads, and reloads the config in every process."""
+"""Runs the loop on a schedule, in the one process that leads."""
 
 import asyncio
 import logging
 import math
-import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,22 +11,20 @@ from datetime import UTC, datetime
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from ..config.errors import InputError
-from ..config.list_prices import PriceTable
-from ..config.settings import Settings, combo_label
+from ..config.settings import Settings
 from ..router.gateway import Gateway
 from ..store.errors import Unavailable
 from ..store.leadership import Leadership
-from .configuration import Configuration, awaiting_restart, check_reload, check_succession, file_marks, prepare
+from .configuration import Configuration
 from .judging import judge_ended_sessions
 from .ledger import change_state
 from .loop import AgentLoop
-from .price_refresh import PriceRefresh
+from .reloader import Reloader
 from .state import Turn
 from .webhook import Webhook
 
 log = logging.getLogger("rolecast")
 _WATCH_S = 0.5
-_RETRY_RELOAD_S = 3.0
 _RETRY_CHORE_S = 60.0
 _TRIALS_GRACE_S = 5.0
 _QUIET_S = 60.0
@@ -39,22 +36,17 @@ class Controller:
     def __init__(
         self, gateway: Gateway, configuration: Configuration, gateway_url: str, is_public: bool, only: str | None
     ) -> None:
-        self.reload_error: str | None = None
-        """Why the file on disk is not the config in service."""
         self.last_steps: dict[str, float] = {}
         self.on_configured: Callable[[Configuration], None] = lambda _: None
         self.reload_others: Callable[[], None] = lambda: None
         self._gateway = gateway
-        self._configuration = self._started_with = configuration
+        self._reloader = Reloader(gateway, configuration, is_public, self._accept, self._take_up)
         self._gateway_url = gateway_url
-        self._is_public = is_public
         self._only = only
         self._leadership = Leadership(gateway.database)
         self._leads = False
         self._behind_since: float | None = None
         self._webhook = Webhook(gateway.database, gateway.clock)
-        self._prices = PriceRefresh(gateway.database, gateway.clock)
-        self._price_table: PriceTable | None = None
         self._chores: list[asyncio.Task[None]] = []
         self._loops: dict[str, AgentLoop] = {}
         self._stepped_for: dict[str, tuple[int, Configuration]] = {}
@@ -62,14 +54,18 @@ class Controller:
         self._judging: dict[str, asyncio.Task[None]] = {}
         # Agents tick together, and would otherwise take all the threads that feedback needs.
         self._stepping = ThreadPoolExecutor(2, thread_name_prefix="rolecast-steps")
-        self._reloading = threading.Lock()
-        self._tried_marks = self._last_marks = file_marks(configuration.settings)
-        self._retry_reload_at = 0.0
         self._quiet_until: dict[tuple[str, str], float] = {}
         self._stopped = False
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
-        self._subscribe(configuration.settings)
-        self._declare(configuration)
+        self._accept(configuration)
+
+    @property
+    def _configuration(self) -> Configuration:
+        return self._reloader.configuration
+
+    @property
+    def reload_error(self) -> str | None:
+        return self._reloader.error
 
     @property
     def config_hash(self) -> str:
@@ -81,7 +77,7 @@ class Controller:
 
     @property
     def price_refresh_failed(self) -> bool:
-        return self._prices.failed
+        return self._reloader.prices.failed
 
     def start(self) -> None:
         """Call it on the event loop, once the gateway takes requests."""
@@ -93,9 +89,9 @@ class Controller:
         self._scheduler.start()
         self._chores = [
             asyncio.create_task(self._keep_up("The webhook", self._webhook.attend)),
-            asyncio.create_task(self._keep_up("The price refresh", self._prices.attend)),
+            asyncio.create_task(self._keep_up("The price refresh", self._reloader.prices.attend)),
         ]
-        self._mention_other_champions()
+        self._reloader.mention_other_champions()
 
     async def stop(self) -> None:
         """Call it while the gateway still takes requests, so that running trials can end."""
@@ -116,38 +112,12 @@ class Controller:
 
     def doubt_files(self) -> None:
         """For a config that was read some time ago: has the files read again as soon as the controller starts."""
-        self._tried_marks = []
+        self._reloader.doubt_files()
 
     def reload_own(self) -> None:
-        with self._reloading:
-            running = self._configuration.settings
-            self._tried_marks = file_marks(running)
-            try:
-                configuration = prepare(running.path, lambda _: self._downloaded_prices())
-                check_reload(configuration.settings, running, self._is_public)
-                with suppress(Unavailable):
-                    self._gateway.refresh_plans()
-                check_succession(configuration.settings, self._gateway.routing.plans)
-            except InputError as error:
-                if self.reload_error != str(error):
-                    log.error("The config was not reloaded, and the running one stays:\n%s", error)
-                self.reload_error, self._retry_reload_at = str(error), self._gateway.clock() + _RETRY_RELOAD_S
-                raise
-            self.reload_error = None
-            self._declare(configuration)
-            if configuration == self._configuration:
-                return
-            self._subscribe(configuration.settings)
-            self._configuration = configuration
-            self._gateway.configure(configuration.settings)
-            self._schedule_agents()
-            self.on_configured(configuration)
-            log.info("Reloaded %s", running.path)
-            for key in awaiting_restart(configuration.settings, self._started_with.settings):
-                log.warning("The change to %s needs a restart.", key)
-            self._mention_other_champions()
-        for name in configuration.settings.agents:
-            self._step(name)
+        if self._reloader.reload():
+            for name in self._configuration.settings.agents:
+                self._step(name)
 
     def order(self, name: str, decide: Callable[[Turn], None]) -> None:
         """Carries out an operator's order, in whichever process gets it."""
@@ -155,36 +125,15 @@ class Controller:
         self._gateway.refresh_plans()
         self._step(name)
 
-    def _declare(self, configuration: Configuration) -> None:
+    def _accept(self, configuration: Configuration) -> None:
         if self._only is None:  # A search from the command line is no reason for the gateways to stand back.
             self._gateway.standing.adopt(configuration.hash)
-
-    def _subscribe(self, settings: Settings) -> None:
         with suppress(Unavailable):  # The webhook catches up on it, once there can be events again.
-            self._webhook.subscribe(settings)
+            self._webhook.subscribe(configuration.settings)
 
-    def _downloaded_prices(self) -> PriceTable | None:
-        try:
-            return self._prices.table()
-        except Unavailable:
-            return self._price_table
-
-    def _follow_prices(self) -> None:
-        if not self._configuration.settings.prices.refresh:
-            return
-        with self._reloading:
-            table = self._prices.table()
-            if table is None or table is self._price_table:
-                return
-            self._price_table = table
-            try:
-                configuration = self._configuration.repriced(table)
-            except InputError as error:
-                log.error("The downloaded prices were not taken, and the present ones stay:\n%s", error)
-                return
-            if configuration != self._configuration:
-                self._configuration = configuration
-                self._gateway.configure(configuration.settings)
+    def _take_up(self, configuration: Configuration) -> None:
+        self._schedule_agents()
+        self.on_configured(configuration)
 
     async def _keep_up(self, what: str, attend: Callable[[Settings | None], Awaitable[None]]) -> None:
         """A task of its own for each chore that waits on another server, so that it holds up nothing else."""
@@ -222,16 +171,11 @@ class Controller:
 
     def _watch(self) -> None:
         """Reacts within a second to what cannot wait for the next interval."""
-        marks = file_marks(self._configuration.settings)
-        # A file that is still being written may be a valid config with parts missing, so it has to hold still first.
-        # A refused one is tried again, because its fault may be mended elsewhere: in a dataset, or by a promotion.
-        retry = self.reload_error is not None and self._gateway.clock() >= self._retry_reload_at
-        if marks == self._last_marks and (marks != self._tried_marks or retry):
+        if self._reloader.is_due():
             with suppress(InputError):
                 self.reload_own()
-        self._last_marks = marks
         with suppress(Unavailable):
-            self._follow_prices()
+            self._reloader.follow_prices()
         leads = self._leads = self._may_lead()
         self._stand_back()
         for name in [name for name in self._loops if name not in self._configuration.settings.agents]:
@@ -300,7 +244,7 @@ class Controller:
             return False
         try:
             if name not in self._loops:  # The last leader may have seen newer prices, and this step would undo them.
-                self._follow_prices()
+                self._reloader.follow_prices()
             loop = self._loops.setdefault(name, AgentLoop(name, gateway.database, self._gateway_url, gateway.clock))
             configuration = self._configuration
             self._stepped_for[name] = self._plan_version(name), configuration
@@ -326,10 +270,3 @@ class Controller:
     def _current_for(self, name: str, loop: AgentLoop) -> Configuration | None:
         """Asked once it is the step's turn. By then the loop may have been ended, or a newer config have come."""
         return self._current(name) if self._loops.get(name) is loop and not self._gateway.standing.look() else None
-
-    def _mention_other_champions(self) -> None:
-        for name, agent in self._configuration.settings.agents.items():
-            serving = self._gateway.routing.champion(name).combo
-            if agent.champion and not agent.hold and agent.champion != serving:
-                message = "%s: the champion in service is %s. `champion:` in the config only names the first one."
-                log.info(message, name, combo_label(serving))
