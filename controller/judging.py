@@ -13,7 +13,7 @@ from ..router.gateway import Gateway
 from ..router.tracing import Purpose
 from ..store.calls import INTERRUPTIONS, Call, outer_calls
 from ..store.database import Database
-from ..store.scores import due_for_judge, save_verdict, skip_all, skip_empty, skip_quiet, skip_ready
+from ..store.scores import due_for_judge, save_verdict, skip_all, skip_breached, skip_empty, skip_quiet, skip_ready
 from ..store.spend import DAY_S, spent_since
 from .ledger import change_state, read_state
 from .state import Turn
@@ -74,6 +74,7 @@ def _next_cases(
     if settings.traces.content == "none":
         skip_all(database, name, now, "traces.content is none")
         return []
+    skip_breached(database, name, now, "the session breached a budget, and scores 0")
     quiet_since = now - agent.session_idle
     longest_call = max(candidate.timeout for candidate in settings.models.values())
     begun_by = quiet_since - longest_call

@@ -75,6 +75,7 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         "probability": row.probability,
         "plan_version": row.plan_version,
         "counted": row.counted,
+        "breach": row.breach,
         "started_at": iso(row.created_at),
         "ended_at": iso(row.ended_at),
         "score": trial.score if trial else row.score,

@@ -18,8 +18,9 @@ from .tables import calls, sessions
 from .tagged import add_tagged
 
 Kind = Literal["live", "eval", "judge"]
-Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget"]
-"""`refused` is a 4xx that blames the request. `over_budget` is an eval call that was not sent."""
+Outcome = Literal["ok", "refused", "provider_error", "unreachable", "cut", "client_gone", "over_budget", "breach"]
+"""`refused` is a 4xx that blames the request. The last two were not sent: for want of a search's money, or because of
+the agent's `budgets`."""
 
 INTERRUPTIONS = ("provider_error", "unreachable", "cut", "over_budget")
 """Outcomes that say nothing about the agent or the model."""
@@ -59,6 +60,10 @@ class Call:
     """By the prompt cache, less the premium for writing to it."""
     tags: str = ""
     """In their canonical form. A judge's call gets those of its session when it is stored."""
+    waited_s: float | None = None
+    """The part of `latency_s` that an outage took. Kept only under budgets."""
+    breach: str | None = None
+    """The budget that refused it, which is kept in its session's row."""
 
 
 _PARTS = msgspec.json.Decoder(tuple[Part, ...])
@@ -75,7 +80,12 @@ _ADD_TO_SESSION = """
     WHERE agent = ? AND session = ?
 """
 
-
+# A trial's refused call has not been counted as begun.
+_MARK_BREACH = """
+    UPDATE sessions SET breach = COALESCE(breach, ?),
+        calls_begun = calls_begun + CASE WHEN search_id IS NULL THEN 0 ELSE 1 END
+    WHERE agent = ? AND session = ?
+"""
 _ADD_TO_SEARCH = "UPDATE searches SET spent_nano = spent_nano + ? WHERE id = ?"
 
 
@@ -97,6 +107,9 @@ def save_calls(database: Database, batch: Sequence[Call]) -> None:
         # One order of locking for all writers, so that two batches cannot deadlock.
         changes = [_session_change(routed[key]) for key in sorted(routed)]
         database.execute_each(connection, _ADD_TO_SESSION, changes)
+        if breaches := [(call.breach, call.agent, call.session) for call in fresh if call.breach]:
+            database.execute_each(connection, _MARK_BREACH, breaches)
+            fresh = [call for call in fresh if not call.breach]
         spent: Counter[int] = Counter()
         for call in fresh:
             if call.search_id is not None:

@@ -7,9 +7,9 @@ from sqlalchemy import Double, Select, bindparam, case, cast, func, select
 
 from ..config.prices import NANO
 from .database import Database
-from .sessions import score_from
+from .sessions import Scores
 from .tables import sessions
-from .traffic import WINDOWS
+from .traffic import WINDOWS, score_from
 
 SAMPLE = 1000
 _PRIME, _STEP = 1_000_003, 618_034
@@ -48,8 +48,10 @@ def load_buckets(database: Database, agent: str, source: str, since: float, unti
             span = {"agent": agent, "start": float(max(start, since)), "end": float(start + size)}
             if count := connection.execute(_COUNT, span).scalar_one():
                 below = _PRIME * min(SAMPLE, count) // count
-                read, scored, score, nano = connection.execute(_means(source), span | {"below": below}).one()
-                buckets.append(Bucket(start, count, round(scored * count / max(read, 1)), score, (nano or 0) / NANO))
+                read, breaches, *given, nano = connection.execute(_means(source), span | {"below": below}).one()
+                scores = Scores(*given).with_breaches(breaches, read)
+                scored = round(scores.scored * count / max(read, 1))
+                buckets.append(Bucket(start, count, scored, scores.score, (nano or 0) / NANO))
     return buckets
 
 
@@ -59,4 +61,6 @@ def _means(source: str) -> Select[*tuple[Any, ...]]:
     # A query of its own, so that it reads the index alone.
     sample = select(_c.serial).where(*_IN_BUCKET, _c.serial % _PRIME * _STEP % _PRIME < bindparam("below"))
     is_sampled = _c.serial.in_(sample.correlate(None))
-    return select(func.count(), func.count(score), func.avg(score), func.avg(cost)).where(is_sampled)
+    return select(func.count(), func.count(_c.breach), func.count(score), func.avg(score), func.avg(cost)).where(
+        is_sampled
+    )

@@ -14,7 +14,19 @@ from .traffic import WINDOWS, Cursor
 
 _MOST_SCANNED, _MOST_BY_ID = 50_000, 5000
 _LAST_CHARACTER = "\U0010ffff"
-_SHOWN = ("serial", "session", "created_at", "combo", "reason", "cost_nano", "latency_s", "calls", "errors")
+_SHOWN = (
+    "serial",
+    "session",
+    "created_at",
+    "combo",
+    "reason",
+    "segment",
+    "cost_nano",
+    "latency_s",
+    "calls",
+    "errors",
+    "breach",
+)
 _c = sessions.c
 _place = tuple_(_c.created_at, _c.serial)
 _NEWEST_FIRST = (_c.created_at.desc(), _c.serial.desc())
@@ -33,6 +45,7 @@ class Filter:
     max_score: float | None = None
     errors: bool = False
     judged: bool = False
+    segment: str = ""
 
 
 def list_sessions(
@@ -64,6 +77,8 @@ def _conditions(wanted: Filter, score: ColumnElement[Any]) -> Iterator[ColumnEle
         yield func.substr(_c.session, 1, len(prefix)) == prefix
     if wanted.reason:
         yield _c.reason == wanted.reason
+    if wanted.segment:
+        yield _c.segment == clean(wanted.segment)
     if wanted.model:
         yield func.replace(_c.combo, f":{json.dumps(wanted.model)}", "") != _c.combo
     if wanted.min_score is not None:

@@ -10,7 +10,7 @@ from ..config.prices import COUNTS
 from .calls import usage_in
 from .database import Database
 from .tables import calls, sessions
-from .traffic import WINDOWS, Reading
+from .traffic import WINDOWS, Reading, score_from
 from .trials import Billed
 
 _CALLS = 20_000
@@ -24,10 +24,13 @@ class Sampled(NamedTuple):
 
 
 def sample_sessions(
-    database: Database, agent: str, reading: Reading, since: Mapping[str, float]
+    database: Database, agent: str, reading: Reading, since: Mapping[str, float], segment: str | None, share: float
 ) -> dict[str, list[Sampled]]:
-    """For each arm in `since`, the latest of the sessions that `StoredTraffic.tallies` adds up, from that time on."""
-    chosen = _latest(database, agent, reading, since)
+    """For each arm in `since`, the latest of the sessions that `StoredTraffic.tallies` adds up, from that time on.
+
+    It reads `share` of the usual number of calls.
+    """
+    chosen = _latest(database, agent, reading, since, segment, share * _CALLS)
     billed: defaultdict[str, list[Billed]] = defaultdict(list)
     names = list(chosen)
     query = select(calls.c.session, calls.c.role, calls.c.model, *(calls.c[name] for name in (*COUNTS, "parts")))
@@ -47,15 +50,17 @@ def sample_sessions(
 
 
 def _latest(
-    database: Database, agent: str, reading: Reading, since: Mapping[str, float]
+    database: Database, agent: str, reading: Reading, since: Mapping[str, float], segment: str | None, most: float
 ) -> dict[str, tuple[str, int, int]]:
     """By session: its arm, its cost and its number of calls."""
     c = sessions.c
-    score = c.feedback_score if reading.source == "feedback" else c.judge_score
+    score = score_from(reading.source)
     is_over = score.is_not(None) | (func.coalesce(c.ended_at, c.last_seen_at + reading.idle_s) <= reading.now)
     query = (
         select(c.created_at, c.session, c.arm, c.cost_nano + c.repricing_nano, c.calls, is_over & (c.moves == 0))
         .where(c.agent == agent, c.counted, c.created_at >= reading.since)
+        .where(*([c.segment == segment] if segment else []))
+        .where(*([c.segment.is_(None) | c.segment.not_in(reading.without)] if reading.without else []))
         .order_by(c.created_at.desc())
     )
     with database.read() as connection:
@@ -65,7 +70,7 @@ def _latest(
     for created_at, name, arm, cost_nano, count, is_whole in sorted(rows, reverse=True):
         if not (is_whole and count and arm in since and created_at >= since[arm]):
             continue
-        if taken[arm] < _LEAST_SESSIONS or read[arm] < _CALLS / len(since):
+        if taken[arm] < _LEAST_SESSIONS or read[arm] < most / len(since):
             chosen[name] = arm, cost_nano, count
             taken[arm] += 1
             read[arm] += count

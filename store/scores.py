@@ -9,7 +9,7 @@ from .pins import is_session
 from .tables import sessions
 
 JudgeState = Literal["due", "scored", "failed", "skipped"]
-"""A `skipped` session has left the sample for a reason that says nothing about its combo."""
+"""A `skipped` session has left the sample with no verdict asked for."""
 
 
 def report(database: Database, agent: str, session: str, now: float, *, score: float | None, end: bool) -> bool:
@@ -29,7 +29,7 @@ def due_for_judge(
     """Sampled sessions that have ended, oldest first, each with its attempts so far."""
     query = (
         select(sessions.c.session, sessions.c.judge_attempts)
-        .where(_is_due(agent), _is_ready(quiet_since))
+        .where(_is_due(agent), _is_ready(quiet_since), sessions.c.breach.is_(None))
         .where(or_(sessions.c.ended_at.is_(None), sessions.c.ended_at <= ended_before))
         .where(or_(sessions.c.judge_at.is_(None), sessions.c.judge_at <= tried_before))
         .order_by(sessions.c.serial)
@@ -67,6 +67,10 @@ def judge_backlog(database: Database, agent: str) -> int:
 
 def skip_all(database: Database, agent: str, now: float, reason: str) -> None:
     _skip(database, _is_due(agent), now, reason)
+
+
+def skip_breached(database: Database, agent: str, now: float, reason: str) -> None:
+    _skip(database, and_(_is_due(agent), sessions.c.breach.is_not(None)), now, reason)
 
 
 def skip_ready(database: Database, agent: str, now: float, reason: str, *, quiet_since: float) -> None:

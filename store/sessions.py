@@ -8,20 +8,28 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Double, Row, case, cast, func, select, update
 
 from ..config.prices import NANO
-from ..config.settings import Combo, combo_key
+from ..config.settings import Combo
 from .database import Database
 from .pins import is_session
 from .tables import sessions, trials
-from .traffic import WINDOWS
+from .traffic import BREACHED, WINDOWS, score_from
 
 _MOST_SHOWN = 15_000
-_BOTH = (sessions.c.feedback_score, sessions.c.judge_score)
 
 
 @dataclass(frozen=True)
 class Scores:
     scored: int
     score: float | None
+
+    def with_breaches(self, breaches: int, sessions: int) -> "Scores":
+        """Each is a 0. Where one in ten of the other sessions has a score, each counts as a tenth of one."""
+        if not breaches:
+            return self
+        if breaches == sessions:
+            return Scores(breaches, 0.0)
+        kept = 1 - breaches / sessions
+        return self if self.score is None else Scores(round(self.scored / kept), self.score * kept)
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ class ComboTotals:
     """Sessions that had a failed call, or fell back."""
     feedback: Scores
     judge: Scores
+    breaches: int
+    """Sessions that had a call refused by a budget. They are among the errors."""
 
 
 class Moments(NamedTuple):
@@ -52,13 +62,10 @@ class Moments(NamedTuple):
         return cls(size, mean, ((squares or 0.0) - size * mean**2) / max(size - 1, 1))
 
 
-def score_from(source: str) -> ColumnElement[Any]:
-    return sessions.c.judge_score if source == "judge" else sessions.c.feedback_score
-
-
 def counting_score(source: str | None) -> ColumnElement[Any]:
-    """A session's one score: that of the preferred source, else the other's."""
-    return func.coalesce(*(_BOTH[::-1] if source == "judge" else _BOTH))
+    """A session's one score: 0 after a breach, else that of the preferred source, else the other's."""
+    both = (sessions.c.feedback_score, sessions.c.judge_score)
+    return case((BREACHED, 0.0), else_=func.coalesce(*(both[::-1] if source == "judge" else both)))
 
 
 def session_row(database: Database, agent: str, session: str, source: str | None) -> Row[Any] | None:
@@ -79,36 +86,45 @@ def _horizon(database: Database, agent: str) -> float:
 def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTotals]:
     """Over the latest sessions, so that it takes no longer as they pile up."""
     c, stayed = sessions.c, sessions.c.reason != "fallback"
-    scores = [each(case((stayed, score))) for score in _BOTH for each in (func.count, func.avg)]
+    scores = [each(case((stayed, score_from(by)))) for by in ("feedback", "judge") for each in (func.count, func.avg)]
+    counts = [func.count(case((which, 1))) for which in ((c.errors > 0) | ~stayed, BREACHED, BREACHED & stayed, stayed)]
     means = [func.coalesce(func.avg(case((stayed, amount))), 0) for amount in (c.cost_nano, c.latency_s)]
     query = (
-        select(c.assigned_combo, func.count(), func.count(case(((c.errors > 0) | ~stayed, 1))), *means, *scores)
+        select(c.assigned_combo, func.count(), *counts, *means, *scores)
         .where(c.agent == agent, c.assigned_reason.in_(WINDOWS), c.created_at > _horizon(database, agent), c.counted)
         .group_by(c.assigned_combo)
     )
     with database.read() as connection:
         rows: Sequence[Any] = connection.execute(query).all()
     totals = []
-    for combo, count, errors, cost, latency, *sums in rows:
+    for combo, count, errors, breaches, zeros, among, cost, latency, *sums in rows:
         feedback, judge = Scores(*sums[:2]), Scores(*sums[2:])
-        counting = judge if source == "judge" else feedback
+        counting = (judge if source == "judge" else feedback).with_breaches(zeros, among)
         figures = (count, counting.scored, counting.score, float(cost) / NANO, latency, errors)
-        totals.append(ComboTotals(json.loads(combo), *figures, feedback, judge))
+        totals.append(ComboTotals(json.loads(combo), *figures, feedback, judge, breaches))
     return totals
 
 
-def moments_of(database: Database, agent: str, combo: Combo, source: str) -> list[Moments]:
-    """Of score, dollars and seconds, over those of the sessions in `totals_by_combo` that have had a call."""
+def sums_by_segment(database: Database, agent: str, source: str) -> dict[tuple[str | None, str], Sequence[Any]]:
+    """By segment and combo key: the count, total and squares of scores, then of dollars, then of seconds.
+
+    They are over those of the sessions in `totals_by_combo` that have had a call.
+    """
     c = sessions.c
     values = (score_from(source), cast(c.cost_nano, Double) / NANO, c.latency_s)
     query = (
         select(*(each for value in values for each in (func.count(value), func.sum(value), func.sum(value * value))))
+        .add_columns(func.count(c.breach))
         .where(c.agent == agent, c.assigned_reason.in_(WINDOWS), c.created_at > _horizon(database, agent), c.counted)
-        .where(c.assigned_combo == combo_key(combo), c.reason != "fallback", c.calls > 0)
+        .where(c.reason != "fallback", c.calls > 0)
+        .add_columns(c.segment, c.assigned_combo)
+        .group_by(c.segment, c.assigned_combo)
     )
     with database.read() as connection:
         sums = connection.execute(query).one()
-    return [Moments.of_sums(*sums[start : start + 3]) for start in (0, 3, 6)]
+    score, cost, latency = (Moments.of_sums(*sums[start : start + 3]) for start in (0, 3, 6))
+    size = Scores(score.size, score.mean).with_breaches(sums[-1], cost.size).scored
+    return [Moments.of_sums(size, *sums[1:3]), cost, latency]
 
 
 def discard_evidence(database: Database, agent: str, since: float) -> None:

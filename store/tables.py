@@ -101,6 +101,8 @@ class Sessions(Base, table=True):
     errors: int
     failed: bool
     """Its latest call was one of the errors."""
+    breach: str | None
+    """The first budget that refused one of its calls, such as `calls` or `solver.cost_usd`."""
     cost_nano: int = _big()
     repricing_nano: int = _big()
     """What its calls would cost at today's prices, less what they were billed."""
@@ -156,6 +158,8 @@ class Calls(Base, table=True):
     estimated: bool
     started_at: float = _real()
     latency_s: float = _real()
+    waited_s: float | None = _real()
+    """The part of `latency_s` that an outage took. Kept only under budgets."""
     first_token_s: float | None = _real()
     content: str | None
     """The messages and the reply, as far as `traces.content` allows."""
@@ -189,6 +193,11 @@ class Trials(Base, table=True):
     cost_nano: int = _big()
     latency_s: float = _real()
     finished_at: float = _real()
+    breach: str | None
+    budgets: str
+    """A digest of those that it ran under, or empty."""
+    demand: str
+    """By budget, how much it had used when it last asked for a call. Other budgets are held against this."""
 
 
 class Searches(Base, table=True):

@@ -55,6 +55,8 @@ class Session(NamedTuple):
     """It is an error of its arm. Its score, cost and latency are of no one combo."""
     segment: str | None = None
     plan_version: int = 0
+    breached: bool = False
+    """A budget refused one of its calls. It has then `failed`, and has no score but the 0 of a failure."""
 
     @property
     def has_errors(self) -> bool:
@@ -107,12 +109,21 @@ class Tally(NamedTuple):
 
 _Query = Select[*tuple[Any, ...]]
 _c = sessions.c
+BREACHED = _c.breach.is_not(None)
+
+
+def score_from(source: str) -> ColumnElement[Any]:
+    """Null after a breach. As a plain 0 it would weigh too much wherever only some of the other sessions are scored."""
+    return case((~BREACHED, _c.judge_score if source == "judge" else _c.feedback_score))
+
+
+_FAILED = (_c.failed | BREACHED).label("failed")
 _COST = cast(_c.cost_nano + _c.repricing_nano, Double) / NANO
 _SESSION = (
-    _c.created_at, _c.serial, _c.arm, _c.last_seen_at, _c.ended_at, _c.calls, _c.errors, _c.failed,
-    _COST.label("cost_usd"), _c.latency_s, _c.feedback_score.label("feedback"), _c.judge_score.label("judge"),
+    _c.created_at, _c.serial, _c.arm, _c.last_seen_at, _c.ended_at, _c.calls, _c.errors, _FAILED,
+    _COST.label("cost_usd"), _c.latency_s, score_from("feedback").label("feedback"), score_from("judge").label("judge"),
     (_c.judge_state == "due").label("awaits_judge"), (_c.reason == "fallback").label("fell_back"),
-    _c.segment, _c.plan_version,
+    _c.segment, _c.plan_version, BREACHED.label("breached"),
 )  # fmt: skip
 
 
@@ -229,10 +240,9 @@ def _tally_query(source: Source, cuts: int, segment: str | None, without: tuple[
     if source == "judge":
         due &= _c.judge_state.is_distinct_from("due")
     era = sum((case((_c.created_at >= given(f"cut{number}"), 1), else_=0) for number in range(cuts)), literal(0))
-    score = _c.feedback_score if source == "feedback" else _c.judge_score
     w = (
-        select(_c.arm, _c.combo, _c.reason, _c.calls, _c.failed, _c.latency_s, _c.segment, _COST.label("cost"))
-        .add_columns(era.label("era"), due.label("due"), end.label("ends_at"), score.label("score"))
+        select(_c.arm, _c.combo, _c.reason, _c.calls, _FAILED, _c.latency_s, _c.segment, _COST.label("cost"))
+        .add_columns(era.label("era"), due.label("due"), end.label("ends_at"), score_from(source).label("score"))
         .where(_c.agent == bindparam("agent"), _c.assigned_reason == bindparam("reason"), _c.counted)
         .where(_c.created_at >= given("since"), *_in(segment))
         .order_by(_c.created_at.desc())

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 import msgspec
@@ -50,9 +50,16 @@ class TrialRecord:
     finished_at: float
     repeat: int = 0
     """0 for a cell's baseline, which searches use. A recheck's trial has the recheck's number."""
+    breach: str | None = None
+    """The budget that refused one of its calls. Such a trial has `failed`."""
+    budgets: str = ""
+    """A digest of those that it ran under."""
+    demand: dict[str, float] = field(default_factory=dict)
+    """By budget, how much it had used when it last asked for a call. Zeros are left out."""
 
 
-_COLUMNS = tuple(field.name for field in fields(TrialRecord))
+_COLUMNS = tuple(each.name for each in fields(TrialRecord))
+_AS_JSON = ("combo", "output", "usage", "demand")
 _REPLACE = upsert_sql(trials, ("agent", "arm", "item_hash", "repeat"), _COLUMNS)
 
 
@@ -70,6 +77,7 @@ def _row(trial: TrialRecord) -> dict[str, Any]:
         "output": json.dumps(trial.output),
         "reason": trial.reason and clean(trial.reason),
         "usage": msgspec.json.encode(trial.usage).decode(),
+        "demand": json.dumps(trial.demand),
     }
 
 
@@ -80,10 +88,11 @@ def load_trials(database: Database, agent: str, **equal: str) -> list[TrialRecor
     with database.read() as connection:
         return [
             TrialRecord(
-                **{name: row[name] for name in _COLUMNS if name not in ("combo", "output", "usage")},
+                **{name: row[name] for name in _COLUMNS if name not in _AS_JSON},
                 combo=json.loads(row["combo"]),
                 output=json.loads(row["output"]),
                 usage=usage.decode(row["usage"]),
+                demand=json.loads(row["demand"]),
             )
             for row in connection.execute(query).mappings()
         ]
