@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
-from math import prod
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..config.rules import Rulebook
 from .knowledge import DRAWS, Knowledge, Observed
 from .objective import Objective
 from .process import Arm, Array
@@ -96,17 +95,23 @@ def _shares(chances: Mapping[Arm, float], champion: Arm, focus: float) -> dict[A
 
 
 def pool_of(
-    roles: Sequence[Sequence[str]], observed: Mapping[Arm, Observed], allows: Callable[[Arm], bool], random: Random
+    rulebook: Rulebook, observed: Mapping[Arm, Observed], allows: Callable[[Arm], bool], random: Random
 ) -> list[Arm]:
     """Every arm, or where they are too many: the best so far, those one change away from them, and some at random."""
-    if prod(map(len, roles)) <= _MOST_ARMS:
-        return list(filter(allows, product(*roles)))
+    names, roles = [*rulebook.roles], [*rulebook.roles.values()]
+    if rulebook.count <= _MOST_ARMS:
+        return list(filter(allows, (tuple(combo.values()) for combo in rulebook.each())))
     ranked = sorted(observed, key=lambda arm: -(observed[arm].score.total + 1) / (observed[arm].score.count + 3))
     pool = dict.fromkeys(ranked[: _MOST_ARMS // 3])
     for _ in range(2 * _MOST_ARMS // 3):
-        arm = [random.choice(models) for models in roles]
+        arm, changed = [random.choice(models) for models in roles], None
         if ranked and random.random() < 0.7:
             base, changed = random.choice(ranked[:10]), random.randrange(len(roles))
             arm = [*base[:changed], arm[changed], *base[changed + 1 :]]
+        if not rulebook.allows(combo := dict(zip(names, arm, strict=True))):
+            role = random.choice(names) if changed is None else names[changed]
+            shuffled = {name: random.sample(rulebook.roles[name], len(rulebook.roles[name])) for name in names}
+            choices = {name: [combo[name], *shuffled[name]] for name in (role, *random.sample(names, len(names)))}
+            arm = (rulebook.first(choices) or combo).values()
         pool[tuple(arm)] = None
     return list(filter(allows, pool))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .evidence import Cells
+from .kin import Kin
 from .linear import inverse
 from .space import Arm, Flags, Floats, Ints, Space, by_role, same_model
 
@@ -17,6 +18,8 @@ PRICED_SD = 0.6
 UNPRICED_SD = 1.2
 OWN_SD = 0.3
 LEVEL_SD = 3.0
+# Of a variant from its model: settings such as reasoning effort change what a call takes.
+VARIANT_SD = 0.4
 # The prior for the spread of single trials, relative to their mean, and its weight in cells.
 PRIOR_SPREAD = 0.6
 PRIOR_WEIGHT = 3.0
@@ -44,6 +47,7 @@ class AmountModel:
         self._arms = space.stack(cells.arms)[rows]
         self._counts = np.bincount(row).astype(float)
         self._sums = np.bincount(row, amounts).astype(float)
+        self._kin = Kin.of(space, self._arms, self._counts)
         self._paid = paid = self._sums > 0
         self._seen = [np.bincount(self._arms[:, r], minlength=n) > 0 for r, n in enumerate(space.shape)]
         self._free = [np.bincount(self._arms[~paid, r], minlength=n) > 0 for r, n in enumerate(space.shape)]
@@ -72,7 +76,9 @@ class AmountModel:
         count, own = identical @ self._counts, identical @ self._means
         cross = self._prior(arms, self._arms[self._paid])
         mean = self._guess(arms) * np.exp(self._level + cross @ self._weights)
-        variance = LEVEL_SD**2 + OWN_SD**2 + self._model_variances(arms).sum(axis=1)
+        variance = LEVEL_SD**2 + OWN_SD**2 + self._model_variances(self._kin.rooted(arms)).sum(axis=1)
+        if self._kin:
+            variance += VARIANT_SD**2 * self._kin.are_variants(arms).sum(axis=1)
         variance = variance - ((cross @ self._precision) * cross).sum(axis=1)
 
         trusted = count >= min(ENOUGH_CELLS, self._item_count)
@@ -102,6 +108,8 @@ class AmountModel:
         return np.where(priced, PRICED_SD, UNPRICED_SD) ** 2 / arms.shape[1]
 
     def _prior(self, left: Ints, right: Ints) -> Floats:
-        same = same_model(left, right)
-        shared = np.einsum("rab,ar->ab", same, self._model_variances(left))
+        same = same_model(self._kin.rooted(left), self._kin.rooted(right))
+        shared = np.einsum("rab,ar->ab", same, self._model_variances(self._kin.rooted(left)))
+        if self._kin:
+            shared += VARIANT_SD**2 * np.einsum("rab,ar->ab", same_model(left, right), self._kin.are_variants(left))
         return LEVEL_SD**2 + shared + OWN_SD**2 * same.all(axis=0)

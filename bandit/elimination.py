@@ -11,6 +11,7 @@ import numpy as np
 
 from .beliefs import MOST_ARMS, Beliefs, View
 from .budget import Batch
+from .looks import owed_looks
 from .order import ItemOrder
 from .outages import Outages
 from .scouts import scouts
@@ -51,9 +52,29 @@ class SharedElimination:
         self._sample = problem.space.sample(POOL, problem.rng)
         self._least_gain = LEAST_GAIN * min(problem.space.size, MOST_ARMS) ** LEAST_GAIN_POWER
         self._asked: set[Arm] = set()
+        self._is_warm: bool | None = None
         self._rank = problem.rng.permutation(problem.evidence.item_count)
 
     def fill(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
+        # Variants are best looked at beside good partners, which a warm start knows and a cold one must find first.
+        if self._is_warm is None:
+            self._is_warm = bool(beliefs.trials)
+        if self._is_warm and self._look(batch, beliefs, outages) and batch.trials:
+            return True
+        return self._race(batch, beliefs, outages) or self._look(batch, beliefs, outages)
+
+    def _look(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
+        """Run the variants that have had too few trials, however poor their models."""
+        owed = owed_looks(self._problem, beliefs, outages)
+        if owed:
+            view = beliefs.view(list(owed))
+            order = ItemOrder(self._problem.evidence, self._rank, beliefs.crowd, beliefs.choice)
+            for at, (arm, count) in enumerate(owed.items()):
+                order.offer(batch, view, at, min(count, outages.patience(arm) or count))
+            self._asked.update(arm for arm, _, _ in batch.trials)
+        return bool(owed)
+
+    def _race(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
         evidence = self._problem.evidence
         if self._problem.space.size > POOL and self._scout(batch, beliefs, outages):
             return True
@@ -166,7 +187,8 @@ class SharedElimination:
         space, rng = self._problem.space, self._problem.rng
         if space.size <= POOL:
             return self._sample
-        cheapest = tuple(int(np.nan_to_num(price, nan=np.inf).argmin()) for price in space.prices)
+        prices = [np.nan_to_num(price, nan=np.inf) for price in space.prices]
+        cheapest = space.nearest(tuple(int(price.argmin()) for price in prices), rng, prices)
         promise: dict[Arm, float] = {}
         fresh = [*beliefs.trials, cheapest, *space.sample(POOL, rng)]
         explorers, climbed = fresh[-POOL // 4 :], set()

@@ -3,6 +3,8 @@
 An arm's true mean is a sum of effects: a trend with price and an effect for each model in each role, one for each
 pair of models, and the arm's own. Their sizes are learnt from the data. The eval set is finite, so its mean is the
 true mean plus the average of its items' noise, and is known exactly once every item is scored.
+
+A variant has its model's effects, and a departure of its own: see kin.py.
 """
 
 import itertools
@@ -12,6 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from .evidence import Cells
+from .kin import Departures, Kin
 from .linear import inverse
 from .noise import fit_noise, pooled
 from .space import Flags, Floats, Ints, Space, same_model
@@ -89,7 +92,11 @@ class ScoreModel:
         self._noise = fit_noise(scores, seen, same)
         means, error = pooled(scores, seen, self._noise.covariance(same))
         self._level = float(means.mean()) if len(means) else 0.5
-        self._fit(self._effects(self._arms, self._arms, same), means - self._level, error)
+        self._departures = Departures.presumed(Kin.of(space, self._arms, self._counts))
+        self._fit(same, means - self._level, error)
+        if self._departures.kin:
+            self._departures = self._departures.judged(self._arms, self._precision, self._weights)
+            self._fit(same, means - self._level, error)
         self._error, self._error_precision = error, inverse(error)
 
     def mean(self, arms: Ints) -> Floats:
@@ -122,12 +129,13 @@ class ScoreModel:
 
     def draws(self, count: int, rng: np.random.Generator) -> Draws:
         """Draw from the prior, and correct each draw by how far the evidence is from it (Matheron's rule)."""
-        shape, arms = self._space.shape, self._arms
+        departures, shape = self._departures, self._space.shape
+        arms = departures.kin.rooted(self._arms)
         roles = np.flatnonzero(self._varied).tolist()
         variances: dict[tuple[int, ...], float] = {(role,): self._variances[at] for at, role in enumerate(roles)}
         if len(roles) > 2:
-            pairs = list(itertools.combinations(roles, 2))
-            variances |= dict.fromkeys(pairs, self._variances[-2] / len(pairs))
+            couples = list(itertools.combinations(roles, 2))
+            variances |= dict.fromkeys(couples, self._variances[-2] / len(couples))
         tables = {
             key: rng.normal(0, np.sqrt(variance), (count, *(shape[role] for role in key)))
             for key, variance in variances.items()
@@ -135,9 +143,12 @@ class ScoreModel:
         cells = {key: (slice(None), *arms.T[list(key)]) for key in tables}
         dearness, trend = self._space.dearness(arms), self._variances[len(roles)]
         slopes = rng.normal(0, np.sqrt(trend), (count, len(shape)))
-        rest = np.linalg.cholesky(LEVEL_SD**2 + self._variances[-1] * np.eye(len(arms)) + self._error)
+        own = self._variances[-1] * same_model(arms, arms).all(axis=0) + np.diag(departures.of_arms(self._arms))
+        rest = np.linalg.cholesky(LEVEL_SD**2 + own + self._error)
         drawn = rng.standard_normal((count, len(arms))) @ rest.T + slopes @ dearness.T
         drawn += sum(table[cells[key]] for key, table in tables.items())
+        apart = [rng.normal(0, np.sqrt(of), (count, len(of))) for of in departures.variances]
+        drawn += sum(table[:, self._arms[:, role]] for role, table in enumerate(apart))
         weights = self._weights - drawn @ self._precision
         for key, table in tables.items():
             np.add.at(table, cells[key], variances[key] * weights)  # pyright: ignore[reportArgumentType]
@@ -146,10 +157,20 @@ class ScoreModel:
             np.asarray(tables.get((role,), 0.0) + np.outer(slopes[:, role], dear), dtype=float)
             for role, dear in enumerate(self._space.model_dearness)
         ]
-        return Draws(models, {(key[0], key[-1]): table for key, table in tables.items() if len(key) == 2})
+        pairs = {(key[0], key[-1]): table for key, table in tables.items() if len(key) == 2}
+        if not apart:
+            return Draws(models, pairs)
+        roots = departures.kin.roots
+        for role, (table, variance) in enumerate(zip(apart, departures.variances, strict=True)):
+            table += variance * (weights @ (self._arms[:, role, None] == np.arange(shape[role])))
+            models[role] = models[role][:, roots[role]] + table
+        return Draws(models, {(a, b): table[:, roots[a][:, None], roots[b]] for (a, b), table in pairs.items()})
 
     def _effects(self, left: Ints, right: Ints, same: Flags) -> list[tuple[Floats, float]]:
         """For each kind of effect, the covariance that it causes per unit of variance, and its prior variance."""
+        if kin := self._departures.kin:
+            left, right = kin.rooted(left), kin.rooted(right)
+            same = same_model(left, right)
         roles = np.flatnonzero(self._varied)
         count = max(len(roles), 1)
         effects = [(same[role].astype(float), MODEL_SD**2 / count) for role in roles]
@@ -160,8 +181,10 @@ class ScoreModel:
         effects.append((same.all(axis=0).astype(float), OWN_SD**2 / max(count - 1, 1)))
         return effects
 
-    def _fit(self, effects: list[tuple[Floats, float]], means: Floats, error: Floats) -> None:
+    def _fit(self, same: Flags, means: Floats, error: Floats) -> None:
         """Learn the effects' variances by MacKay's fixed-point steps on the marginal likelihood."""
+        effects = self._effects(self._arms, self._arms, same)
+        error = error + self._departures.covariance(self._arms, same)
         shapes = np.array([shape for shape, _ in effects])
         flat = shapes.reshape(len(effects), -1)
         self._variances = prior = np.array([variance for _, variance in effects])
@@ -175,6 +198,7 @@ class ScoreModel:
 
     def _prior(self, left: Ints, right: Ints, same: Flags) -> Floats:
         covariance = LEVEL_SD**2 + self._noise.covariance(same) / self._item_count
+        covariance += self._departures.covariance(left, same)
         for (shape, _), variance in zip(self._effects(left, right, same), self._variances, strict=True):
             covariance += variance * shape
         return covariance

@@ -39,6 +39,10 @@ def scouts(
             elif second == role:
                 value += table[each, arms[..., first]]
         arms[..., role] = value.argmax(axis=-1)
+    if space.has_gaps:
+        for start, draw in np.ndindex(arms.shape[:2]):
+            if not space.allows(arm := tuple(arms[start, draw].tolist())):
+                arms[start, draw] = space.nearest(arm, rng, [-value[draw] for value in alone])
     leaders = np.tile(leader, (len(each), 1))
     leads = np.array([draws.score(found) - penalty(found) for found in arms]) - draws.score(leaders) + penalty(leaders)
     return list(map(tuple, arms[leads.argmax(axis=0), each].tolist())), leads.max(axis=0)

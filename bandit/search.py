@@ -16,6 +16,7 @@ from .methods.baseline import Baseline
 from .objective import Objective, checked_amount, checked_count
 from .outages import Outages
 from .results import Estimate, StopReason, Trial, pareto_frontier
+from .rules import rulebook_of
 from .selector import Problem
 from .space import Arm, Prices, Space
 
@@ -24,6 +25,7 @@ class Search:
     """A search for the combo that does best, on average, over `items`.
 
     `roles` maps each role to its candidates, and `prices` a model to its (input, output) dollars per million tokens.
+    `rules` holds `same`, `different` and `forbid`, as an agent's do. `families` maps each variant to its model's name.
     `selector` names the method, and `selector_options` holds that method's own settings.
     The same arguments and the same calls give the same trials. Use one search from one thread at a time.
     """
@@ -42,6 +44,8 @@ class Search:
         min_score: float | None = None,
         max_cost_usd: float | None = None,
         max_latency_s: float | None = None,
+        rules: Mapping[str, Any] | None = None,
+        families: Mapping[str, str] | None = None,
         selector: str = DEFAULT_SELECTOR,
         selector_options: Mapping[str, Any] | None = None,
         batch_size: int = 8,
@@ -61,7 +65,7 @@ class Search:
         if not self._items or len(self._positions) < len(self._items):
             raise ValueError("items must hold at least one id, and no id twice")
         self._objective = Objective(cost_weight, latency_weight, tolerance, min_score, max_cost_usd, max_latency_s)
-        self._space = Space(roles, prices)
+        self._space = Space(rulebook_of(roles, rules, families), prices)
         self._evidence = Evidence(len(self._items))
         problem = Problem(self._space, self._objective, self._evidence, np.random.default_rng(seed))
         self._selector = new_selector(selector, selector_options, problem)

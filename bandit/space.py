@@ -1,13 +1,15 @@
 """The combos that can be chosen, as tuples of candidate positions. The whole space is listed only when small."""
 
-import itertools
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..config.rules import Rulebook
 from .objective import checked_amount
+from .rules import seats_of
 
 Arm = tuple[int, ...]
 Floats = NDArray[np.float64]
@@ -20,36 +22,50 @@ INPUT_SHARE = 0.85
 
 
 class Space:
-    """Roles, their candidates and the candidates' list prices."""
+    """Roles, their candidates and the candidates' list prices.
 
-    def __init__(self, roles: Mapping[str, Sequence[str]], prices: Prices | None) -> None:
-        if not roles:
-            raise ValueError("roles is empty: map each role to its candidate models")
-        for role, models in roles.items():
-            if isinstance(models, str) or len(models) == 0:
-                raise ValueError(f"role {role!r} needs a list of one or more models, not {models!r}")
-            if len(set(models)) < len(models):
-                raise ValueError(f"role {role!r} lists a model twice: name each candidate once")
-        self.roles = {role: list(models) for role, models in roles.items()}
-        self.shape = tuple(len(models) for models in self.roles.values())
-        self.size = math.prod(self.shape)
-        self._positions = {role: {model: at for at, model in enumerate(models)} for role, models in roles.items()}
+    A role whose model follows from another's, under `same`, is no choice. Arms leave it out, and its price goes to
+    the role that it follows, so tied roles are searched as one.
+    """
+
+    def __init__(self, rulebook: Rulebook, prices: Prices | None) -> None:
+        self.rulebook, self.size = rulebook, rulebook.count
+        self._seats = seats = seats_of(rulebook)
+        self.shape = tuple(map(len, seats.values()))
+        self.has_gaps = bool(rulebook) and self.size != math.prod(self.shape)
+        """Whether the rules forbid some tuples."""
+        self._positions = {role: {seat[role]: at for at, seat in enumerate(its)} for role, its in seats.items()}
+        self.families = [np.array(_firsts([*map(rulebook.family, models)])) for models in self._positions.values()]
+        """By role and candidate, the position of the first candidate that is the same model."""
+        self.has_variants = any(len(set(family)) < len(family) for family in self.families)
         # By role and candidate; NaN where there is no price.
-        self.prices = [np.array([_blended(model, prices or {}) for model in models]) for models in roles.values()]
+        self.prices = [
+            np.array([sum(_blended(model, prices or {}) for model in seat.values()) for seat in its])
+            for its in seats.values()
+        ]
         paid = np.concatenate([price[price > 0] for price in self.prices])
         self._usual_price = float(np.median(paid)) if len(paid) else 1.0
         self.model_dearness = [_standardised_log(price) for price in self.prices]
 
     def arm(self, combo: Mapping[str, str]) -> Arm:
-        if not isinstance(combo, Mapping) or combo.keys() != self.roles.keys():
-            raise ValueError(f"a combo maps exactly the roles {list(self.roles)} to models; got {combo!r}")
+        roles = self.rulebook.roles
+        if not isinstance(combo, Mapping) or combo.keys() != roles.keys():
+            raise ValueError(f"a combo maps exactly the roles {list(roles)} to models; got {combo!r}")
         for role, model in combo.items():
-            if model not in self._positions[role]:
-                raise ValueError(f"{model!r} is not a candidate for role {role!r}: choose from {self.roles[role]}")
-        return tuple(positions[combo[role]] for role, positions in self._positions.items())
+            if model not in self._positions.get(role, ()) and model not in roles[role]:
+                raise ValueError(f"{model!r} is not a candidate for role {role!r}: choose from {roles[role]}")
+        if not self.rulebook.allows(combo):
+            raise ValueError(f"{dict(combo)} breaks the rule `{self.rulebook.broken_by(combo)[0]}`: leave it out")
+        return self._arm(combo)
 
     def combo(self, arm: Arm) -> dict[str, str]:
-        return {role: models[at] for (role, models), at in zip(self.roles.items(), arm, strict=True)}
+        models = {
+            role: model for its, at in zip(self._seats.values(), arm, strict=True) for role, model in its[at].items()
+        }
+        return {role: models[role] for role in self.rulebook.roles}
+
+    def allows(self, arm: Arm) -> bool:
+        return not self.has_gaps or self.rulebook.allows(self.combo(arm))
 
     def stack(self, arms: Sequence[Arm]) -> Ints:
         """The arms as an array with a column for each role."""
@@ -58,17 +74,40 @@ class Space:
     def sample(self, most: int, rng: np.random.Generator) -> list[Arm]:
         """Every arm, or about `most` random ones when there are more."""
         if self.size <= most:
-            return list(itertools.product(*map(range, self.shape)))
-        return list(dict.fromkeys(map(tuple, rng.integers(self.shape, size=(most, len(self.shape))).tolist())))
+            return list(map(self._arm, self.rulebook.each()) if self.has_gaps else product(*map(range, self.shape)))
+        drawn = map(tuple, rng.integers(self.shape, size=(most, len(self.shape))).tolist())
+        return list(dict.fromkeys(self.nearest(arm, rng) for arm in drawn))
 
     def neighbours(self, arm: Arm, most_per_role: int, rng: np.random.Generator) -> list[Arm]:
-        """Arms that differ from this one in one role."""
+        """Arms that differ from this one in one role, and in as many more as the rules then ask for."""
         return [
-            (*arm[:role], model, *arm[role + 1 :])
+            near
             for role, count in enumerate(self.shape)
             for model in rng.permutation(count)[:most_per_role].tolist()
-            if model != arm[role]
+            if model != arm[role] and (near := self.changed(arm, role, model))
         ]
+
+    def changed(self, arm: Arm, role: int, model: int) -> Arm | None:
+        """The arm with that model in that role, or None if the rules allow none such."""
+        if self.allows(wanted := (*arm[:role], model, *arm[role + 1 :])):
+            return wanted
+        name = list(self._seats)[role]
+        combo = self.rulebook.changed(self.combo(arm), name, self._seats[name][model][name])
+        return None if combo is None else self._arm(combo)
+
+    def nearest(self, arm: Arm, rng: np.random.Generator, ranks: Sequence[Floats] | None = None) -> Arm:
+        """An allowed arm like this tuple. A role that must yield takes its candidate of lowest rank, or any."""
+        if self.allows(arm):
+            return arm
+        names, choices = list(self._seats), {}
+        for role in rng.permutation(len(names)).tolist():
+            order = rng.permutation(self.shape[role]) if ranks is None else np.argsort(ranks[role])
+            choices[names[role]] = [self._seats[names[role]][at][names[role]] for at in (arm[role], *order.tolist())]
+        followers = {role: models for role, models in self.rulebook.roles.items() if role not in choices}
+        return self._arm(self.rulebook.first(choices | followers) or next(self.rulebook.each()))
+
+    def _arm(self, combo: Mapping[str, str]) -> Arm:
+        return tuple(positions[combo[role]] for role, positions in self._positions.items())
 
     def list_price(self, arms: Ints) -> Floats:
         """The sum of each arm's prices, with the usual price for a model that has none."""
@@ -87,6 +126,10 @@ def by_role(tables: Sequence[NDArray], arms: Ints) -> NDArray:
 def same_model(left: Ints, right: Ints) -> Flags:
     """By role, left arm and right arm: whether the two have the same model there."""
     return left.T[:, :, None] == right.T[:, None, :]
+
+
+def _firsts(names: list[str]) -> list[int]:
+    return [names.index(name) for name in names]
 
 
 def _blended(model: str, prices: Prices) -> float:

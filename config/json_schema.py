@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from .rule_checks import mappings, role_lists
 from .schema import File
 from .values import DURATION, as_seconds
 
@@ -48,6 +49,8 @@ class _AsWritten(GenerateJsonSchema):
         inner = super().function_before_schema(schema)
         if schema["function"]["function"] is as_seconds:
             return inner | {"pattern": rf"^\s*{DURATION}\s*$"}
+        if schema["function"]["function"] in (role_lists, mappings):  # One entry stands for a list of it.
+            return {"anyOf": [inner, inner["items"]]}
         if inner.get("type") == "array":  # One string stands for a list of it.
             return inner | {"type": ["array", "string"]}
         return inner

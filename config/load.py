@@ -44,8 +44,7 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
     except ValidationError as error:
         raise located(path, lines, [_without_webhook(problem) for problem in explain(error)]) from None
 
-    problems = list(broken_references(file))
-    problems += advisor_problems(file)
+    problems = list(advisor_problems(file))
     database = _database_url(file.database, path.parent)
     downloaded = find_prices(database) if find_prices and database and file.prices.refresh else None
     models: dict[str, Candidate] = {}
@@ -59,6 +58,9 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
                 "Add `price: {input: …, output: …}` in dollars per million tokens, with 0 if it is free."
             )
             problems.append(Problem(("models", key), message))
+    for agent in file.agents.values():
+        agent.learn_families({key: candidate.family for key, candidate in models.items()})
+    problems[:0] = broken_references(file)
     if database is None:
         problems.append(Problem(("database",), "expected sqlite:///FILE or postgresql://USER@HOST/DATABASE."))
     if problems or database is None:

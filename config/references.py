@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from .abilities import shortfalls
 from .errors import Problem, suggest
+from .rule_checks import rule_problems
 from .schema import Agent, File, Traces
-from .settings import Settings, keys_in
+from .settings import Settings, combo_label, keys_in
 
 
 def broken_references(file: File) -> Iterator[Problem]:
@@ -39,12 +40,16 @@ def _agent_problems(agent: Agent, file: File) -> Iterator[Problem]:
                 yield Problem(("roles", role, index), f"'{model}' is not in `models`. {suggest(model, file.models)}")
             elif model in models[:index]:
                 yield Problem(("roles", role, index), f"'{model}' is listed twice. Keep one.")
+    yield from (Problem(("rules", *found.key), found.message) for found in rule_problems(agent.rulebook))
     for key, combo in (("champion", agent.champion), ("hold", agent.hold)):
         if combo is not None:
             yield from (Problem((key, *found.key), found.message) for found in combo_problems(agent, combo))
     for alias, role in agent.aliases.items():
         if role not in agent.roles:
             yield Problem(("aliases", alias), f"'{role}' is not a role. {suggest(role, agent.roles)}")
+    for role in agent.budgets.roles:
+        if role not in agent.roles:
+            yield Problem(("budgets", "roles", role), f"'{role}' is not a role. {suggest(role, agent.roles)}")
     for role in agent.needs:
         if role not in agent.roles:
             yield Problem(("needs", role), f"'{role}' is not a role. {suggest(role, agent.roles)}")
@@ -81,6 +86,8 @@ def combo_problems(agent: Agent, combo: dict[str, str]) -> Iterator[Problem]:
             yield Problem((role,), f"'{model}' is not a candidate for {role}. {suggest(model, agent.roles[role])}")
     if missing := [role for role in agent.roles if role not in combo]:
         yield Problem((), f"no model for {', '.join(missing)}. Name one for every role.")
+    for rule in agent.rulebook.broken_by(combo):
+        yield Problem((), f"{combo_label(combo)} breaks the rule `{rule}`. Name another combo, or change the rule.")
 
 
 def missing_keys(settings: Settings) -> Iterator[Problem]:

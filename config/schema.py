@@ -1,10 +1,13 @@
 """The keys of rolecast.yaml. Each description is also that key's line in docs/configuration.md."""
 
-from math import prod
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
+from .rule_checks import mappings, role_lists
+from .rules import Rulebook
 from .values import (
     Amount,
     BaseUrl,
@@ -326,16 +329,22 @@ class Budgets(Section):
     roles: dict[Name, Budget] = {}
     """For one role's calls in a session."""
 
+    @cached_property
+    def limits(self) -> dict[str, float]:
+        """By names such as `calls` and `solver.cost_usd`, the session's first."""
+        scopes = {"": self.session} | {f"{role}.": budget for role, budget in sorted(self.roles.items())}
+        return {scope + name: limit for scope, budget in scopes.items() for name, limit in budget if limit is not None}
 
-Roles = Annotated[tuple[Name, ...], Field(min_length=2)]
+
+RoleLists = Annotated[tuple[tuple[Name, ...], ...], BeforeValidator(role_lists)]
 
 
 class Rules(Section):
-    same: tuple[Roles, ...] = ()
+    same: RoleLists = ()
     """Lists of roles that all get one model. Variants of a model count as that model."""
-    different: tuple[Roles, ...] = ()
+    different: RoleLists = ()
     """Lists of roles of which no two get one model."""
-    forbid: tuple[Annotated[dict[Name, ModelKey], Field(min_length=2)], ...] = ()
+    forbid: Annotated[tuple[dict[Name, ModelKey], ...], BeforeValidator(mappings)] = ()
     """Candidates that may not serve together, each as `{role: model, role: model}`."""
 
 
@@ -353,7 +362,7 @@ class Agent(Section):
     budgets: Budgets = Budgets()
     """What a session may use. A call beyond that is refused, and the session scores 0."""
     champion: dict[str, ModelKey] | None = None
-    """The first champion, and the successor of one whose model is removed. Unset, each role's first candidate."""
+    """The first champion, and the successor of one that the config drops. Unset, the first allowed candidates."""
     version: Text = ""
     """Change it when the agent's prompts or tools change: earlier trials then no longer count."""
     aliases: dict[Text, Name] = {}
@@ -393,13 +402,23 @@ class Agent(Section):
     hold: dict[str, ModelKey] | None = None
     """A combo that overrules the database, and stops exploration and evals."""
 
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.roles, **dict(self.rules))
+
+    def learn_families(self, families: Mapping[str, str]) -> None:
+        """For the loader, which knows the models: until then, the rules take no candidate for a variant."""
+        object.__setattr__(self, "rulebook", Rulebook(self.roles, **dict(self.rules), families=families))
+
     @property
     def first_champion(self) -> dict[str, str]:
-        return {role: (self.champion or {}).get(role, models[0]) for role, models in self.roles.items()}
+        named = self.champion or (self.rulebook.first() if self.rulebook else None) or {}
+        return {role: named.get(role, models[0]) for role, models in self.roles.items()}
 
     @property
     def combos(self) -> int:
-        return prod(map(len, self.roles.values()))
+        """How many the rules allow. Where they are too tangled to count, a number that is no lower."""
+        return self.rulebook.count
 
     def segment_named(self, name: str | None) -> str | None:
         """In any letter case. None for one that is not listed."""
@@ -408,12 +427,15 @@ class Agent(Section):
         return next((listed for listed in self.segments if listed.casefold() == name.casefold()), None)
 
     def offers(self, combo: dict[str, str]) -> bool:
-        """Whether the combo gives every role, and no other, one of its candidates."""
-        return combo.keys() == self.roles.keys() and all(model in self.roles[role] for role, model in combo.items())
+        """Whether the combo gives every role, and no other, one of its candidates, and breaks no rule."""
+        listed = combo.keys() == self.roles.keys() and all(model in self.roles[role] for role, model in combo.items())
+        return listed and self.rulebook.allows(combo)
 
     def carried_over(self, combo: dict[str, str]) -> dict[str, str] | None:
-        """A combo from an earlier config, with new roles filled in. None if one of its models was removed."""
-        adapted = {role: combo.get(role, model) for role, model in self.first_champion.items()}
+        """A combo from an earlier config, with new roles filled in. None if it lost a model or breaks a rule."""
+        adapted = {role: combo[role] for role in self.roles if role in combo}
+        if len(adapted) < len(self.roles):
+            adapted = self.rulebook.filled(adapted, self.first_champion) or adapted
         return adapted if self.offers(adapted) else None
 
 

@@ -8,7 +8,8 @@ from ..config.errors import Problem
 from ..config.list_prices import PriceTable
 from ..config.load import FindPrices, read_config, settings_from
 from ..config.references import missing_keys
-from ..config.settings import Settings, combo_label, digest
+from ..config.schema import Agent
+from ..config.settings import Combo, Settings, combo_label, digest
 from ..evaluator.plan import load_plan, named_files
 from ..store.plans import Plan
 from .price_refresh import stored_prices
@@ -45,18 +46,24 @@ def prepare(path: Path, find_prices: FindPrices = stored_prices) -> Configuratio
 
 
 def check_succession(settings: Settings, plans: dict[str, Plan]) -> None:
-    """A champion's model may go only where the config says who follows."""
+    """A champion may lose a model, or be forbidden, only where the config says who follows."""
     problems = [
-        Problem(
-            ("agents", name, "roles"),
-            f"this removes a model of the champion in service ({combo_label(plans[name].champion)}). "
-            "Name its successor with `champion:`, or promote another combo first.",
-        )
+        _no_successor(name, agent, plans[name].champion)
         for name, agent in settings.agents.items()
         if name in plans and agent.champion is None and agent.carried_over(plans[name].champion) is None
     ]
     if problems:
         raise located(settings.path, settings.lines, problems)
+
+
+def _no_successor(name: str, agent: Agent, champion: Combo) -> Problem:
+    serving = f"the champion in service ({combo_label(champion)})"
+    fix = "Name its successor with `champion:`, or promote another combo first."
+    if any(model not in agent.roles.get(role, (model,)) for role, model in champion.items()):
+        return Problem(("agents", name, "roles"), f"this removes a model of {serving}. {fix}")
+    if broken := agent.rulebook.broken_by(champion):
+        return Problem(("agents", name, "rules"), f"the rule `{broken[0]}` forbids {serving}. {fix}")
+    return Problem(("agents", name, "rules"), f"these leave no candidate for a new role beside {serving}. {fix}")
 
 
 def has_client_keys(settings: Settings) -> bool:

@@ -84,7 +84,7 @@ def rollback(turn: Turn, evict: bool, meant: Combo | None = None) -> None:
     if turn.segment and restored is None:
         raise _conflict(f"The segment {turn.segment} has no champion of its own. Roll the agent back instead.")
     if restored is None or restored == state.champion:
-        raise _conflict("There is no earlier champion whose models are still in the config. Promote a combo instead.")
+        raise _conflict("There is no earlier champion that the config still allows. Promote a combo instead.")
     if evict:
         state.evicted[combo_key(state.champion)] = turn.version
     _bar_in_segments(turn, state.champion, combo_key(state.champion))

@@ -106,6 +106,7 @@ class Seen(Struct, frozen=True):
     eval_set: str | None
     harness: str
     rubric: str
+    rules: tuple[str, ...] = ()
 
 
 class Running(Struct, frozen=True):

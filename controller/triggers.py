@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from ..config.prices import Price
-from ..config.settings import combo_label, digest
+from ..config.settings import Candidate, combo_label, digest
 from .live.pace import forget_scores
 from .promotion import dismiss, restart_live_test
 from .segments import segment_turns
@@ -21,12 +21,13 @@ def notice_changes(turn: Turn, eval_set: str | None) -> None:
     before, state.seen = state.seen, Seen(
         roles=dict(agent.roles),
         identities={key: model.identity for key, model in models.items()},
-        prices={key: _rates(model.price) for key, model in models.items()} | others,
+        prices={key: _all_rates(model) for key, model in models.items()} | others,
         version=agent.version,
         objective=agent.objective.terms(),
         eval_set=eval_set,
         harness=digest(agent.eval, turn.settings.public_url, turn.settings.providers),
         rubric=digest(agent.judge.rubric, turn.settings.models[agent.judge.model].identity) if agent.judge else "",
+        rules=agent.rulebook.spelled,
     )  # fmt: skip
     if before is None:
         state.due.append("first_start")
@@ -63,6 +64,10 @@ def _update_live(turn: Turn, before: Seen, after: Seen) -> None:
         restart_live_test(turn, "a price changed")
 
 
+def _all_rates(model: Candidate) -> dict[str, Any]:
+    return _rates(model.price) | ({"advisor": _rates(model.advisor.candidate.price)} if model.advisor else {})
+
+
 def _rates(price: Price) -> dict[str, Any]:
     rates: dict[str, Any] = {name: float(rate) for name, rate in asdict(price.base).items()}
     rates |= {f"above_{threshold}": _rates(Price(higher)) for threshold, higher in price.tiers}
@@ -82,6 +87,8 @@ def _note_models(turn: Turn, before: Seen, after: Seen) -> None:
         if before.identities.get(model, after.identities[model]) != after.identities[model]:
             turn.note("model_changed", f"The settings of {model} changed, so its trials no longer count.", model=model)
         old, new = before.prices.get(model, after.prices[model]), after.prices[model]
+        if "advisor" not in old or "advisor" not in new:  # To gain or lose an advisor is no change of price.
+            old, new = ({name: rate for name, rate in rates.items() if name != "advisor"} for rates in (old, new))
         if old != new:
             message = (
                 f"The price of {model} changed from ${old['input']:g} in, ${old['output']:g} out to "
@@ -89,6 +96,8 @@ def _note_models(turn: Turn, before: Seen, after: Seen) -> None:
             )
             if (old["input"], old["output"]) == (new["input"], new["output"]):
                 message = f"The cache, long-context or other special prices of {model} changed."
+            if old | {"advisor": None} == new | {"advisor": None}:
+                message = f"The price of the advisor of {model} changed."
             turn.note("price_changed", message, model=model, old=old, new=new)
 
 
@@ -98,6 +107,9 @@ def _note_agent(turn: Turn, before: Seen, after: Seen) -> None:
         turn.note("version_changed", message, old=before.version, new=after.version)
     if before.objective != after.objective:
         turn.note("objective_changed", "The objective changed.", old=before.objective, new=after.objective)
+    if before.rules != after.rules:
+        message = f"The rules on combos changed, and allow {turn.agent.combos:,} now."
+        turn.note("rules_changed", message, old=list(before.rules), new=list(after.rules))
     if after.eval_set is not None and before.eval_set != after.eval_set:
         turn.note("eval_set_changed", "The eval set or its scorer changed.")
 
@@ -106,7 +118,8 @@ def _keep_combos_valid(turn: Turn) -> None:
     agent, state = turn.agent, turn.state
     if not agent.offers(state.champion):
         previous, state.champion = state.champion, agent.carried_over(state.champion) or agent.first_champion
-        message = f"{combo_label(state.champion)} is the champion, as the config no longer has {combo_label(previous)}."
+        why = "the rules forbid" if agent.rulebook.broken_by(previous) else "the config no longer has"
+        message = f"{combo_label(state.champion)} is the champion, as {why} {combo_label(previous)}."
         turn.note("promoted", message, combo=state.champion, previous=previous, by="config")
     if challenge := state.challenge:
         usable = agent.offers(challenge.combo) and challenge.combo != state.champion

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from functools import partial
 from urllib.parse import quote
 
-from ..config.secrets import SHORTEST_KEY, hide, with_keys
+from ..config.secrets import SHORTEST_KEY, advisor_with_keys, hide, with_keys
 from ..config.settings import Candidate, digest
 from ..store.calls import Outcome
 from ..store.pins import Lineup
+from .advice import AdvisedCall
 from .asgi import Headers
+from .budgets import Tab
 from .erasures import Erasures
 from .gateway import Gateway
 from .pinning import Held
 from .protocols.base import Request
 from .response import Response
 from .routing import Routing
+from .stand_ins import stand_ins
 from .streams import begins_well
 from .tools import tools_fingerprint
 from .tracing import Purpose, Tracer
@@ -23,6 +26,9 @@ _HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
 
 
 class Errand:
+    tab: Tab | None = None
+    """Set where the session has budgets."""
+
     def __init__(
         self,
         gateway: Gateway,
@@ -89,6 +95,8 @@ class Errand:
         if not tracer.is_finished and not self._request.counting:
             call = tracer.finish(status, outcome)
             call.traceparent = self._traceparent
+            if self.tab:
+                self.tab.charge(call)
             if outcome == "ok" and (tools := tools_fingerprint(self._request)) and self._is_of_this_version():
                 call.tools, call.version = tools, self._settings.agents[call.agent].version
             if self._erasures:
@@ -103,8 +111,8 @@ class Errand:
             response = await self._call(headers, may_fall_back=bool(fallbacks))
             if response.outcome in (None, "ok", "refused") or not fallbacks:
                 return response
-        own = self.tracer
-        for fallback in fallbacks:
+        own, rulebook = self.tracer, self._settings.agents[self._purpose.agent].rulebook
+        for fallback in stand_ins(fallbacks, self._purpose.role, rulebook, self._lineup, self._held):
             if self._gateway.breakers.admits(fallback.identity, self._gateway.clock()):
                 self.tracer = self._tracer_for(fallback)
                 if (answer := await self._call(headers, may_fall_back=True)).outcome in (None, "ok"):
@@ -120,9 +128,16 @@ class Errand:
 
     async def _call(self, headers: Mapping[str, str], *, may_fall_back: bool) -> Response:
         tracer, purpose = self.tracer, self._purpose
+        if self.tab:
+            self.tab.open()
         wants_key = tracer.candidate.cache_key and purpose.session is not None and not self._request.counting
         cache_key = digest(purpose.agent, purpose.session, purpose.role) if wants_key else None
-        response = await self._gateway.upstream.send(tracer.candidate, self._request, headers, cache_key)
+        if advisor := tracer.candidate.advisor:
+            advisor = advisor_with_keys(advisor, self._settings.models)
+            call = AdvisedCall(self._gateway.upstream, self._gateway.advice, tracer, advisor)
+            response = await call.send(headers, cache_key)
+        else:
+            response = await self._gateway.upstream.send(tracer.candidate, self._request, headers, cache_key)
         tracer.take(response)
         if response.stream is None:
             status, response.outcome = tracer.take_whole(response)

@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from random import Random
@@ -35,6 +35,10 @@ class Held:
     """False for a pin that was made in memory while the database was down."""
     is_outdated: bool = False
     """The stored pin has moved or is gone. Other threads only set this, as the cache belongs to the event loop."""
+    is_new: bool = False
+    """This process stored the pin, and has yet to open an account for the session's budgets."""
+    trying: dict[str, str] = field(default_factory=dict)
+    """By role, the fallback that is being called in an outage, before the pin has moved to it."""
 
 
 class Pinner:
@@ -136,6 +140,7 @@ class Pinner:
         finally:
             del self._settling[key]
         if held.pin is offer and known is None:
+            held.is_new = True
             self._metrics.session_started(offer.agent, offer.reason)
         if held.pin.search_id is None:  # A trial's session is read afresh each time, to see that it is still open.
             held.pin = replace(held.pin, last_seen_at=now)

@@ -100,7 +100,12 @@ class Routing:
             )
         if evicted or removed or now - pin.last_seen_at > agent.pin_ttl:
             return champion
-        return None if role in kept else Lineup(champion.candidates | kept)
+        if role in kept:
+            return None
+        combo = agent.rulebook.filled({name: candidate.key for name, candidate in kept.items()}, champion.combo)
+        if combo is None:
+            return champion
+        return Lineup({name: kept.get(name) or self.settings.models[key] for name, key in combo.items()})
 
     def _callable(self, pinned: Candidate) -> bool:
         """A pin keeps its old address and key, for as long as the provider is listed and the key is there."""

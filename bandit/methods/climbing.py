@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -45,9 +46,8 @@ class HillClimbing(Staged):
     def _neighbours(self, arm: Arm) -> Iterator[Arm]:
         for role, ladder in enumerate(self._ladders):
             rung = ladder.index(arm[role])
-            for other in (rung - 1, rung + 1):
-                if 0 <= other < len(ladder):
-                    yield (*arm[:role], ladder[other], *arm[role + 1 :])
+            for rungs in (ladder[:rung][::-1], ladder[rung + 1 :]):
+                yield from islice(filter(None, (self._problem.space.changed(arm, role, model) for model in rungs)), 1)
 
     def _highest(self, arms: list[Arm]) -> Arm:
         """Nearest to meeting the constraints, then the highest utility, then the cheapest.

@@ -55,7 +55,7 @@ class LlmProposal(Baseline):
     def _levels(self, tally: Tally, dealer: Dealer) -> Levels:
         if not self._arms:
             space = self._problem.space
-            proposal = self._propose({role: list(models) for role, models in space.roles.items()})
+            proposal = self._propose({role: list(models) for role, models in space.rulebook.roles.items()})
             self._arms = _proposed_arms(proposal, space)[: self._most]
         return self._in_full(self._arms)
 
@@ -71,7 +71,9 @@ def _proposed_arms(proposal: object, space: Space) -> list[Arm]:
     if not isinstance(combos, Sequence) or not combos:
         raise ValueError(wrong)
     try:
-        return list(dict.fromkeys(map(space.arm, combos)))
+        # The proposer is not told the rules, so only a list that they leave nothing of is its fault.
+        allowed = [combo for combo in combos if not isinstance(combo, Mapping) or space.rulebook.allows(combo)]
+        return list(dict.fromkeys(map(space.arm, allowed or combos)))
     except TypeError:
         raise ValueError(wrong) from None
     except ValueError as error:

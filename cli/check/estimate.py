@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from math import prod, sqrt
+from dataclasses import dataclass
+from itertools import chain, islice
+from math import sqrt
 from statistics import fmean
+from typing import Any
 
-from ...config.prices import NANO, Usage
+from ...config.prices import COUNTS, NANO, Usage
+from ...config.rules import Rulebook
 from ...config.settings import Combo, Settings
 from ...evaluator.plan import EvalPlan
 from ...store.trials import Billed
@@ -18,6 +21,7 @@ Costs = Mapping[str, Mapping[str, float]]
 # that: see benchmarks/estimate.py.
 _LOW, _HIGH = 0.3, 2.5
 _MOST_COMPARED = 1000
+_MOST_LISTED = 5000
 GUESSED_PROMPT, GUESSED_REPLY = 500, 300
 """The tokens of a call beside its item's, where no trial has shown them."""
 
@@ -36,7 +40,14 @@ class Estimate:
     stored_trials: int
 
 
-def estimate(costs: Costs, judge_usd: float, champion: Combo, items: int, stored: Sequence[Combo] = ()) -> Estimate:
+def estimate(
+    costs: Costs,
+    judge_usd: float,
+    champion: Combo,
+    items: int,
+    stored: Sequence[Combo] = (),
+    rulebook: Rulebook | None = None,
+) -> Estimate:
     """`stored` has the combo of each trial that need not be paid for again."""
 
     def trial_usd(combo: Combo) -> float:
@@ -45,12 +56,17 @@ def estimate(costs: Costs, judge_usd: float, champion: Combo, items: int, stored
     def missing_usd(combo: Combo) -> float:
         return trial_usd(combo) * max(0, min(items, _MOST_COMPARED) - stored.count(combo))
 
-    combos = prod(map(len, costs.values()))
+    by_cost = {role: sorted(models, key=models.__getitem__) for role, models in costs.items()}
+    rulebook = rulebook or Rulebook(by_cost)
+    combos = rulebook.count
     mean_pass = items * (judge_usd + sum(fmean(models.values()) for models in costs.values()))
+    if rulebook and combos <= _MOST_LISTED:
+        mean_pass = items * fmean(map(trial_usd, rulebook.each()))
     paid = sum(map(trial_usd, stored))
     grid = 0.0 if len(stored) >= combos * items else max(0.0, combos * mean_pass - paid)
-    cheapest = {role: min(models, key=models.__getitem__) for role, models in costs.items()}
-    near = (cheapest | {role: model} for role, models in costs.items() for model in models)
+    cheapest = rulebook.first(by_cost) or champion
+    near = (rulebook.changed(cheapest, role, model) for role, models in costs.items() for model in models)
+    near = chain(filter(None, near), islice(rulebook.each(by_cost), 2))
     challenger = min((combo for combo in near if combo != champion), key=trial_usd, default=None)
     return Estimate(
         trial_usd=trial_usd(champion),
@@ -66,7 +82,7 @@ def measured_costs(settings: Settings, name: str, calls: Iterable[Billed]) -> Co
     """A role that was not called may be under another model, so it counts as the mean of those that were."""
     by_role: dict[str, list[Usage]] = {}
     for call in calls:
-        by_role.setdefault(call.role, []).append(replace(call.usage, parts=None))
+        by_role.setdefault(call.role, []).append(_without_advice(call.usage))
 
     def usd(role: str, model: str) -> float:
         if role not in by_role:
@@ -74,6 +90,12 @@ def measured_costs(settings: Settings, name: str, calls: Iterable[Billed]) -> Co
         return sum(settings.nanodollars(model, usage) for usage in by_role[role]) / NANO
 
     return {role: {model: usd(role, model) for model in models} for role, models in settings.agents[name].roles.items()}
+
+
+def _without_advice(usage: Usage) -> Usage:
+    advice = [part.usage for part in usage.consultations]
+    counts: dict[str, Any] = {name: getattr(usage, name) - sum(getattr(a, name) for a in advice) for name in COUNTS}
+    return Usage(**counts)
 
 
 def guessed_costs(settings: Settings, name: str, plan: EvalPlan) -> tuple[Costs, float]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from math import prod
 from typing import TYPE_CHECKING, Any
 
 from ...config.abilities import abilities_of, shortfalls
@@ -40,6 +39,7 @@ def examine(configuration: Configuration, offline: bool, host: str, port: int | 
     models = {
         key: {"name": model.name, "input": float(model.price.base.input), "output": float(model.price.base.output)}
         | {"supports": abilities_of(key, entries[key]).model_dump()}
+        | {"advisor": model.advisor and {"model": model.advisor.candidate.key, "max_uses": model.advisor.max_uses}}
         | {"call": asdict(probes[key]) if key in probes else None}
         for key, model in settings.models.items()
     }
@@ -48,7 +48,7 @@ def examine(configuration: Configuration, offline: bool, host: str, port: int | 
     for name, agent in settings.agents.items():
         plan, run, champion = plans.get(name), runs.get(name), champions[name]
         agents[name] = found = {
-            "combos": prod(map(len, agent.roles.values())),
+            "combos": agent.combos,
             "champion": champion,
             "eval_items": len(plan.items) if plan else 0,
             "budget_usd": plan.spec.budget_usd if plan else None,
@@ -102,7 +102,9 @@ def _estimate(settings: Settings, name: str, plan: EvalPlan, history: History, r
         basis, costs = "trial", measured_costs(settings, name, run.attempt.trial.usage)
         judge_usd = run.attempt.judge_nano / NANO or judge_usd
     champion, stored = history.champion(settings, name), history.paid_for(settings, name, plan)
-    return {"basis": basis} | asdict(estimate(costs, judge_usd, champion, len(plan.items), stored))
+    found = estimate(costs, judge_usd, champion, len(plan.items), stored, settings.agents[name].rulebook)
+    advised = any(settings.models[key].advisor for keys in costs.values() for key in keys)
+    return {"basis": basis, "omits_advice": advised} | asdict(found)
 
 
 def _unfit(settings: Settings, name: str, history: History, entries: Mapping[str, Model]) -> Iterator[str]:

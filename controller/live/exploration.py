@@ -111,7 +111,7 @@ def _pool(turn: Turn, state: State, groups: Sequence[dict[Arm, Observed]], rando
         offered = filter(may_serve, (arm_of(agent, combo) for combo in contenders if agent.offers(combo)))
     else:
         fullest = sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count)
-        offered = pool_of([*agent.roles.values()], dict(fullest), may_serve, random)
+        offered = pool_of(agent.rulebook, dict(fullest), may_serve, random)
     tested = [arm_of(agent, state.challenge.combo)] if state.challenge else []
     return [*dict.fromkeys([arm_of(agent, state.champion), *tested, *offered])]
 

@@ -46,6 +46,8 @@ class Conductor:
             self._served,
             prices={key: (float(rate.input), float(rate.output)) for key, rate in rates.items()},
             seed=order.number,
+            rules=agent.rules.model_dump(),
+            families={key: order.settings.models[key].family for key in rates},
             batch_size=plan.spec.concurrency,
             **agent.objective.terms(),
         )
@@ -185,7 +187,7 @@ class Conductor:
         if not measured:
             return ()
         # During an outage, an untried combo may be one that cannot answer at all.
-        near = () if self._cells.problem else neighbours(self._agent.roles, best or measured[0].combo)
+        near = () if self._cells.problem else neighbours(self._agent.rulebook, best or measured[0].combo)
         tried = {combo_key(estimate.combo) for estimate in measured}
         untried = (self._search.estimate(c) for c in near if combo_key(c) not in tried and self._order.may_serve(c))
         found = contenders(measured, untried, self._objective, len(self._served))

@@ -1,11 +1,12 @@
 """Which combos the eval set has not ruled out. No I/O."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, product
 from math import sqrt
 
 from ...bandit import Estimate, Objective
-from ...config.settings import Combo
+from ...config.rules import Choices, Rulebook
+from ...config.settings import Combo, combo_key
 
 _MOST = 30
 _Z = 1.96
@@ -34,8 +35,22 @@ def contenders(
     return tuple(one.combo for one in found)
 
 
-def neighbours(roles: Mapping[str, Sequence[str]], combo: Combo) -> Iterator[Combo]:
-    """Every other combo, those that differ in the fewest roles first."""
+def neighbours(rulebook: Rulebook, combo: Combo) -> Iterator[Combo]:
+    """Every other allowed combo, the nearest first."""
+    seen = {combo_key(combo)}
+    for other in _allowed_near(rulebook, combo) if rulebook else _by_distance(rulebook.roles, combo):
+        if (key := combo_key(other)) not in seen:
+            seen.add(key)
+            yield other
+
+
+def _allowed_near(rulebook: Rulebook, combo: Combo) -> Iterator[Combo]:
+    """Going through all combos by distance could take for ever to meet one that is allowed."""
+    changes = (rulebook.changed(combo, role, model) for role, models in rulebook.roles.items() for model in models)
+    return chain(filter(None, changes), rulebook.each(rulebook.preferring(combo)))
+
+
+def _by_distance(roles: Choices, combo: Combo) -> Iterator[Combo]:
     for count in range(1, len(roles) + 1):
         for changed in combinations(roles, count):
             for models in product(*([model for model in roles[role] if model != combo[role]] for role in changed)):

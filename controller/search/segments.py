@@ -95,9 +95,7 @@ class SegmentSearch:
         fullest = dict(
             sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count)
         )
-        offered = pool_of(
-            [*agent.roles.values()], fullest, lambda arm: agent.offers(combo_of(agent, arm)), self._random
-        )
+        offered = pool_of(agent.rulebook, fullest, lambda arm: agent.offers(combo_of(agent, arm)), self._random)
         knowledge = knowledge_of(order.settings, agent, groups, set(offered))
         fields = {}
         for name in filter(None, self._items):

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from ...bandit import Estimate, Search
 from ...config.errors import InputError
 from ...config.load import load
 from ...config.prices import dollars
+from ...config.rules import Rulebook
 from ..datasets import Item
 from .export import gateway_config, write_dataset, write_table, write_yaml
 from .inputs import PriceList
@@ -36,7 +37,7 @@ class Selection:
     def __init__(
         self,
         search: Search,
-        models: Mapping[str, Sequence[str]],
+        rulebook: Rulebook,
         items: Iterable[Item],
         reused: Sequence[Measurement],
         fresh: Sequence[Measurement],
@@ -51,7 +52,8 @@ class Selection:
         self.trials = len(fresh)
         self.reused = len(reused)
         self.stop_reason = search.stop_reason or "budget"  # The selector ends a search early for nothing else.
-        self._models = {role: list(candidates) for role, candidates in models.items()}
+        self._models = {role: list(candidates) for role, candidates in rulebook.roles.items()}
+        self._rules = {"same": rulebook.same, "different": rulebook.different, "forbid": [*map(dict, rulebook.forbid)]}
         self._items = list(items)
         self._measured = [*reused, *fresh]
         self._prices = prices
@@ -117,6 +119,8 @@ class Selection:
                 "evidence": evidence.name,
             }
         }
+        if rules := {kind: entries for kind, entries in self._rules.items() if entries}:
+            config["agents"][agent]["rules"] = rules
         write_dataset(dataset, self._items)
         self.to_csv(evidence)
         write_yaml(path, config, dataset.name, self._scorer)

@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from ...bandit import Search
+from ...bandit.rules import rulebook_of
 from ...config.errors import InputError
 from ...config.prices import dollars
 from ...config.schema import ObjectiveEntry
@@ -66,6 +67,7 @@ class ModelSelector:
         self._progress = progress
         self._options: dict[str, Any] = {"batch_size": concurrency} | search
         self._new_search({})  # Refuses wrong arguments before anything is spent.
+        self._rulebook = rulebook_of(models, search.get("rules"), search.get("families"))
 
     def select_best(self) -> Selection:
         """Runs the agent, and so spends money and runs its tools."""
@@ -106,7 +108,7 @@ class ModelSelector:
         # With no objective the highest score wins here, while the gateway's default is a tolerance.
         objective = stated if "tolerance" in stated else {"cost_weight": 0} | stated
         return Selection(
-            search, self._models, self._items.values(), reused, fresh, self._prices, objective, self._scorer_name
+            search, self._rulebook, self._items.values(), reused, fresh, self._prices, objective, self._scorer_name
         )
 
     def _new_search(self, prices: Mapping[str, tuple[float, float]]) -> Search:
@@ -118,7 +120,8 @@ class ModelSelector:
         return Path.cwd() / self._cache if self._cache else None
 
     def _offers(self, combo: Combo) -> bool:
-        return combo.keys() == self._models.keys() and all(combo[role] in self._models[role] for role in combo)
+        listed = combo.keys() == self._models.keys() and all(combo[role] in self._models[role] for role in combo)
+        return listed and self._rulebook.allows(combo)
 
 
 def _progress_bar(wanted: bool) -> Progress:

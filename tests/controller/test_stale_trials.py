@@ -5,6 +5,7 @@ import pytest
 
 from rolecast.bandit import Estimate, Objective
 from rolecast.config.load import load
+from rolecast.config.rules import Rulebook
 from rolecast.controller.search.contenders import contenders, neighbours
 from rolecast.controller.search.stored import baselines, new_evidence, still_valid
 from rolecast.evaluator.evidence import Known
@@ -120,7 +121,7 @@ def test_contenders_are_those_that_the_objective_might_choose(objective, expecte
 
 
 def test_neighbours_are_all_other_combos_the_nearest_first():
-    found = list(neighbours({"a": "xyz", "b": "xy"}, {"a": "x", "b": "x"}))
+    found = list(neighbours(Rulebook({"a": "xyz", "b": "xy"}), {"a": "x", "b": "x"}))
 
     assert ["".join(combo.values()) for combo in found] == ["yx", "zx", "xy", "yy", "zy"]
 
