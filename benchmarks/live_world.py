@@ -40,6 +40,8 @@ class Result(NamedTuple):
     cost_usd: float = 0.01
     latency_s: float = 2.0
     failed: bool = False
+    breached: bool = False
+    """Its first call was answered, and a budget refused its second."""
 
 
 def settings_for(roles: dict[str, Sequence[str]], prices: dict[str, Any] | None = None, **agent: Any) -> Settings:
@@ -85,21 +87,24 @@ class MemoryTraffic:
 
     def _append(self, pin: Pin, result: Result, serial: int) -> int:
         rows, at = self._sessions[pin.reason], pin.pinned_at
-        usage = (1, int(result.failed), result.failed, result.cost_usd, result.latency_s)
-        origin = pin.segment, pin.plan_version
+        failed = result.failed or result.breached
+        usage = (1 + result.breached, result.failed + result.breached, failed, result.cost_usd, result.latency_s)
+        origin = pin.segment, pin.plan_version, result.breached
         rows.append(Session(at, serial, pin.arm, at, at, *usage, None, None, None, False, *origin))
         if len(rows) > self._columns[pin.reason].shape[1]:
             self._columns[pin.reason] = np.tile(self._columns[pin.reason], 2)
         arm = self._arms.setdefault((pin.arm, pin.lineup.key), len(self._arms))
         segment = [*self._segments].index(pin.segment) if pin.segment in self._segments else -1
-        figures = at, arm, result.cost_usd, result.latency_s, result.failed, np.nan, segment
+        figures = at, arm, result.cost_usd, result.latency_s, failed, np.nan, segment
         self._columns[pin.reason][:, len(rows) - 1] = figures
         return len(rows) - 1
 
     def score(self, where: Any, score: float, now: float) -> None:
         for place, reason, at in where:
-            session = place._sessions[reason][at] = place._sessions[reason][at]._replace(feedback=score)
-            place._columns[reason][5, at] = score
+            if not (session := place._sessions[reason][at]).breached:
+                place._sessions[reason][at] = session._replace(feedback=score)
+                place._columns[reason][5, at] = score
+        session = self._sessions[where[0][1]][where[0][2]]
         self._arrivals.appendleft(Arrival(now, session.created_at, session.last_seen_at, session.ended_at))
 
     def assigned(self, reason: str, after: Cursor) -> Iterator[Session]:

@@ -1,6 +1,6 @@
 """An agent's eval set and scorer, loaded and checked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..config.document import located
@@ -27,6 +27,8 @@ class EvalPlan:
     """None where the judge scores."""
     scorer_fingerprint: str
     evidence: list[Known]
+    limits: dict[str, float] = field(default_factory=dict)
+    """The agent's budgets, which have a part in a trial's score."""
 
     def scorer_hash(self, item: Item) -> str:
         return digest(self.scorer_fingerprint, item.expected)
@@ -39,7 +41,7 @@ class EvalPlan:
     @property
     def fingerprint(self) -> str:
         items = [(key, self.scorer_hash(item), item.segment) for key, item in self.items.items()]
-        return digest(items, [known.mark for known in self.evidence])
+        return digest(items, [known.mark for known in self.evidence], *self.limits.items())
 
 
 def item_hash(item: Item) -> str:
@@ -93,4 +95,4 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
     by_hash = dict(
         sorted((item_hash(item), replace(item, segment=agent.segment_named(item.segment))) for item in items)
     )
-    return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items))
+    return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items), agent.budgets.limits)

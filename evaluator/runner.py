@@ -13,14 +13,16 @@ from ..config.settings import Combo, Settings
 from ..router.access import key_hash, new_trial_key
 from ..router.tracing import Purpose
 from ..router.upstream import Upstream
-from ..store.calls import calls_of, save_calls
+from ..store.calls import Call, calls_of, save_calls
 from ..store.database import Database
 from ..store.pins import Lineup, Pin, PinStore
 from ..store.scores import report
 from ..store.searches import open_calls
+from ..store.sessions import session_row
 from ..store.trials import Billed, TrialRecord, save_trials
 from .blame import Spoiled, spoiled
 from .datasets import Item
+from .demand import breach_reason, budgets_mark, demand_of
 from .judge import Verdict, ask_judge, trial_record
 from .outcome import Unscored
 from .plan import EvalPlan, item_hash
@@ -79,7 +81,9 @@ class TrialRunner:
         complete = await self._calls_ended(session)
         calls = await asyncio.to_thread(calls_of, self._database, self._agent, session)
         self._working |= {call.model for call in calls if call.outcome == "ok"}
-        if not complete:
+        if breach := await self._breach(session, calls):  # Whatever else went wrong, and whatever it answered.
+            result, fault = Failed(breach_reason(breach)), None
+        elif not complete:
             fault = Spoiled("a model call was still open long after the trial's end. Raise eval.timeout if it is slow")
         elif isinstance(result, Failed) and not await self._gateway_is_up():
             fault = Spoiled("the gateway stopped during the trial")
@@ -105,6 +109,9 @@ class TrialRunner:
             latency_s=sum(call.latency_s for call in calls),
             finished_at=self._clock(),
             repeat=repeat,
+            breach=breach,
+            budgets=budgets_mark(self._settings, self._agent, combo),
+            demand=demand_of(calls),
         )
         # Stored before it is scored, so that a paid answer survives a crash or a failed judge.
         await asyncio.to_thread(save_trials, self._database, [trial])
@@ -156,6 +163,12 @@ class TrialRunner:
                 report, self._database, self._agent, ticket.session, self._clock(), score=None, end=True
             )
         return ticket.session, result
+
+    async def _breach(self, session: str, calls: list[Call]) -> str | None:
+        if not any(call.outcome == "breach" for call in calls):
+            return None
+        row = await asyncio.to_thread(session_row, self._database, self._agent, session, None)
+        return row.breach if row else None
 
     async def _calls_ended(self, session: str) -> bool:
         """An agent may answer before its last stream's usage has come. A trial must not look cheaper for that."""

@@ -15,6 +15,8 @@ from ..store.plans import load_plans
 from ..store.standing import Standing
 from ..store.writer import TraceWriter
 from .access import Access
+from .accounts import Accounts
+from .advice import Memory
 from .metrics import RouterMetrics
 from .pinning import Pinner
 from .resilience import Breakers
@@ -52,9 +54,11 @@ class Gateway:
         self.standing = Standing(database, clock)
         self.pinner = Pinner(database, self.standing, self.metrics, clock, random)
         self.writer = _Writer(database)
+        self.accounts = Accounts(database, self.writer, registry, clock)
         self.routing = Routing(settings, load_plans(database))
         self.access = Access(settings)
         self.breakers = Breakers()
+        self.advice = Memory()
         self.observers: list[Callable[[Call], None]] = []
         """Each is told of every call that ends, on the event loop."""
         self._random = random
@@ -70,6 +74,7 @@ class Gateway:
     async def close(self) -> None:
         await self.upstream.close()
         self.pinner.close()
+        self.accounts.close()
         self.writer.close()
 
     def configure(self, settings: Settings) -> None:

@@ -29,7 +29,7 @@ from .relay import Relay
 from .response import refused
 from .routing import Routing
 from .segments import segment_of
-from .upstream import BETA_QUERY
+from .upstream import BETA_QUERY, lost_time
 
 _ENDPOINTS = {
     path.encode(): (protocol, path == protocol.counting_path)
@@ -97,9 +97,17 @@ class Proxy:
         segment = held.pin.segment if held else segmenter and segmenter()
         keys = gateway.access.provider_keys
         errand = Errand(gateway, routing, request, agent, role, held, keys, self._erasures, tags, segment)
-        if errand.tracer.purpose.search_id is not None and not counting:
-            await self._admit(errand)
-        await Relay(errand, send).run(headers, receive)
+        if spec.budgets.limits and held and not counting and not (held.pin.ended and held.pin.search_id):
+            errand.tab = await gateway.accounts.admit(held, spec.budgets.limits, errand.tracer)
+            lost_time.set(errand.tab.waited)
+        try:
+            if errand.tracer.purpose.search_id is not None and not counting:
+                await self._admit(errand)
+            await Relay(errand, send).run(headers, receive)
+        finally:
+            if errand.tab:
+                errand.tab.close()
+                lost_time.set(None)
 
     async def _pin(
         self,

@@ -15,6 +15,7 @@ import aiohttp
 
 from ..config.settings import Candidate
 from .protocols.base import Request
+from .protocols.tuning import SAMPLING
 from .refusal import Refusal
 from .resilience import retry_wait
 from .response import Response, Stream, refused, relayed
@@ -49,6 +50,8 @@ def _proxy_for(base_url: str) -> str | None:
     return None if proxy_bypass(parts.hostname or "") else getproxies().get(parts.scheme)
 
 
+lost_time: ContextVar[Callable[[float], None] | None] = ContextVar("lost_time", default=None)
+"""Is told the seconds that each failed attempt and the wait after it took."""
 _reused: ContextVar[bool] = ContextVar("reused", default=False)
 
 
@@ -84,7 +87,7 @@ class Upstream:
         self, candidate: Candidate, request: Request, client: Mapping[str, str], cache_key: str | None = None
     ) -> Response:
         """Returns with a whole reply, or with the start of a stream. Every failure is a reply, too."""
-        retries = 0
+        retries, since = 0, time.monotonic()
         while True:
             if request.protocol.is_spoken_by(candidate):
                 response = await self._passed_through(candidate, request, client, cache_key)
@@ -98,6 +101,9 @@ class Upstream:
                 return response
             retries += 1
             await asyncio.sleep(wait)
+            if tell := lost_time.get():
+                tell(time.monotonic() - since)
+                since = time.monotonic()
             if self._retried:
                 self._retried(candidate.key)
 
@@ -182,6 +188,8 @@ def _headers(candidate: Candidate, client: Mapping[str, str]) -> dict[str, str]:
     headers |= {"content-type": "application/json", "accept-encoding": "gzip"}
     takes_bearer = True
     if candidate.protocol == "anthropic":
+        if candidate.params and any(candidate.params.get(name) is not None for name in SAMPLING):
+            headers["anthropic-version"] = _ANTHROPIC_VERSION  # Later ones refuse these, and give the same replies.
         takes_bearer = headers.setdefault("anthropic-version", _ANTHROPIC_VERSION) >= _FIRST_WITH_BEARER
     if key := candidate.api_key:
         if takes_bearer:

@@ -11,6 +11,8 @@ from ..state import State
 from .memory import Pace
 
 MOST_PER_STEP = 5000
+_GOLDEN = 0.6180339887498949
+"""Steps of the golden ratio spread a sample evenly, whatever the rhythm of the traffic."""
 _JUDGE_PATIENCE_S = 6 * 3600
 
 
@@ -78,7 +80,7 @@ class Reader:
 
     def is_due(self, session: Session) -> bool:
         """Whether its score has had its time to come."""
-        waits = self._by_judge and session.awaits_judge and not session.fell_back
+        waits = self._by_judge and session.awaits_judge and not session.fell_back and not session.breached
         return self._end(session) + (_JUDGE_PATIENCE_S if waits else self._pace.wait_s) <= self._now
 
     def score(self, session: Session) -> float | None:
@@ -88,6 +90,17 @@ class Reader:
         if given is None and self.missing_score is not None and self.is_due(session):
             return 0.0 if session.failed else self.missing_score
         return given
+
+    def scored_share(self, sessions: Sequence[Session]) -> float:
+        """Of those that did not fail."""
+        sound = [each for each in sessions if each.calls and not each.failed and not each.fell_back]
+        return sum(self.score(each) is not None for each in sound) / max(1, len(sound))
+
+    def score_or_breach(self, session: Session, scored_share: float) -> float | None:
+        """A breach scores 0. Where one session in ten is scored, so is one breach in ten."""
+        if session.breached and not session.fell_back and self.missing_score is None:
+            return 0.0 if session.serial * _GOLDEN % 1 < scored_share else None
+        return self.score(session)
 
     def follow(
         self, sessions: Iterator[Session], cursor: Cursor, is_ready: Callable[[Session], bool]

@@ -15,6 +15,7 @@ _LEAST_RISE = {"cost": 0.2, "latency": 0.3}
 _FLOORS = {"cost": 1e-6, "latency": 0.25}
 """Added before the logarithm, so that a change in a negligible amount counts for little."""
 _FLUSHED_S = 1.0
+_SAMPLE = 1000
 _LONGEST_ALARM_S = 7 * 86400
 
 
@@ -36,11 +37,11 @@ def watch_champion(turn: Turn, traffic: Sessions) -> None:
     is_final = not turn.agent.score_delay or turn.state.live.pace.source == "judge"
 
     def is_done(session: Session) -> bool:
-        scored = session.feedback is not None and session.last_seen_at + _FLUSHED_S <= turn.now
+        scored = (session.feedback is not None or session.breached) and session.last_seen_at + _FLUSHED_S <= turn.now
         return scored or reader.has_ended(session)
 
     def is_scored(session: Session) -> bool:
-        return reader.is_due(session) or (is_final and reader.score(session) is not None)
+        return reader.is_due(session) or (is_final and reader.score_or_breach(session, 1.0) is not None)
 
     sessions = traffic.assigned("champion", watch.usage_cursor)
     done, watch.usage_cursor = reader.follow(sessions, watch.usage_cursor, is_done)
@@ -52,12 +53,20 @@ def watch_champion(turn: Turn, traffic: Sessions) -> None:
                 _add(turn, "latency", session.latency_s, session)
     sessions = traffic.assigned("champion", watch.score_cursor)
     scored, watch.score_cursor = reader.follow(sessions, watch.score_cursor, is_scored)
+    share = _scored_share(turn, reader, traffic) if any(session.breached for session in scored) else 0.0
     for session in scored:
-        if session.arm == watch.arm and (score := reader.score(session)) is not None:
+        if session.arm == watch.arm and (score := reader.score_or_breach(session, share)) is not None:
             _add(turn, "quality", -score, session)
     for kind in KINDS:
         if kind in turn.state.regressions and turn.now - turn.state.regressions[kind].at > _LONGEST_ALARM_S:
             clear(turn, kind, "after a week, the new level is taken as normal")
+
+
+def _scored_share(turn: Turn, reader: Reader, traffic: Sessions) -> float:
+    """The survey has none until sessions are due, nor for an agent that was always frozen."""
+    if (known := turn.state.live.scored_share) is not None:
+        return known
+    return reader.scored_share(traffic.latest("champion", turn.state.live.since, _SAMPLE))
 
 
 def _add(turn: Turn, kind: Kind, value: float, session: Session) -> None:

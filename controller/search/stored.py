@@ -7,6 +7,7 @@ from json import loads
 
 from ...config.prices import NANO
 from ...config.settings import Settings, combo_key
+from ...evaluator.demand import budgets_mark, under_budgets
 from ...evaluator.plan import TIMED_OUT, EvalPlan, item_hash
 from ...store.trials import IMPORTED, TrialRecord
 from ..state import Measured
@@ -39,9 +40,9 @@ def still_valid(
             return record.scorer_hash == plan.scorer_hash(item)
         return not record.scorer_hash.startswith(TIMED_OUT) or record.scorer_hash == plan.timeout_mark
 
-    valid = [record for record in stored if holds(record)]
+    valid = [today for record in stored if holds(record) and (today := under_budgets(record, settings, agent))]
     # Zeros from an agent that never worked say nothing about its models.
-    return valid if any(record.status != "failed" for record in valid) else []
+    return valid if any(record.status != "failed" or record.breach for record in valid) else []
 
 
 def baselines(valid: Sequence[TrialRecord]) -> tuple[dict[Cell, TrialRecord], list[TrialRecord]]:
@@ -89,6 +90,7 @@ def new_evidence(
             latency_s=known.latency_s,
             finished_at=now,
             repeat=IMPORTED,
+            budgets=budgets_mark(settings, agent, known.combo),
         )
         for known in plan.evidence
         if known.mark not in taken
