@@ -13,6 +13,8 @@ from ..usage import Metered, ProtocolName
 from ..wire import Fields, loads, raw, split_object
 
 Json = dict[str, Any]
+_SHARED = ("output_config", "reasoning", "text")
+"""Objects in which a param replaces only the keys that it has: the rest may be the client's schema for the reply."""
 
 
 @dataclass(slots=True)
@@ -33,12 +35,19 @@ class Request:
             raise Refusal(400, "invalid_json", f"`{name}` is not valid JSON: {error}.", name) from None
 
     def body_for(self, candidate: Candidate, cache_key: str | None = None) -> bytes:
-        """The client's own bytes, but for the model's name and settings."""
-        changes = self.protocol.changes(self, candidate.params if not self.counting else {})
+        """The client's own bytes, but for the model's name, settings and instructions."""
+        protocol, fields = self.protocol, self.fields
+        params = protocol.tuned(self, candidate) if candidate.params and not self.counting else {}
+        changes = protocol.changes(self, params)
         if cache_key and "prompt_cache_key" not in self.fields:
             changes.setdefault("prompt_cache_key", cache_key)
         changes["model"] = candidate.name
-        return msgspec.json.encode(self.fields | {name: raw(value) for name, value in changes.items()})
+        fields = fields | {name: raw(value) for name, value in changes.items()}
+        if params:
+            fields = {name: field for name, field in fields.items() if changes.get(name, field) is not None}
+        if candidate.instructions:
+            fields |= protocol.instructed(fields, candidate.instructions)
+        return msgspec.json.encode(fields)
 
 
 class Reply(ABC):
@@ -113,14 +122,25 @@ class Protocol(ABC):
             raise Refusal(400, "invalid_request", "`messages` must be a list of messages.", "messages")
 
     def changes(self, request: Request, params: Json) -> Json:
+        """None removes a field."""
         changes: Json = {}
         for name, value in params.items():
             field, *inner = self.settings.get(name, (name,))
-            if inner:
-                around = changes.get(field) or request.value(field)
-                value = (around if isinstance(around, dict) else {}) | {inner[0]: value}
+            value = {inner[0]: value} if inner else value
+            if field in _SHARED and isinstance(value, dict):
+                around = changes[field] if field in changes else request.value(field)
+                merged = (around if isinstance(around, dict) else {}) | value
+                value = {key: each for key, each in merged.items() if each is not None} or None
             changes[field] = value
         return changes
+
+    @abstractmethod
+    def tuned(self, request: Request, candidate: Candidate) -> Json:
+        """The candidate's params, with what else must change for the provider to take them in this request."""
+
+    @abstractmethod
+    def instructed(self, fields: Fields, text: str) -> Fields:
+        """The fields that change when `text` is added to the system prompt."""
 
     @abstractmethod
     def is_spoken_by(self, candidate: Candidate) -> bool: ...

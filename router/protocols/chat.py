@@ -5,8 +5,10 @@ from typing import ClassVar
 
 from ...config.settings import Candidate
 from ..refusal import Refusal
-from ..wire import object_in
+from ..wire import Fields, object_in
 from .base import Json, Protocol, Reply, Request, leniently, objects, texts
+from .instructions import in_system_message, with_system_message
+from .tuning import LIMITS, OPENAI_REASONER, for_openai
 
 
 class ChatReply(Reply):
@@ -73,6 +75,19 @@ class Chat(Protocol):
         if request.stream:
             changes["stream_options"] = (request.value("stream_options") or {}) | {"include_usage": True}
         return changes
+
+    def tuned(self, request: Request, candidate: Candidate) -> Json:
+        params = for_openai(candidate.params, candidate.name, request.value)
+        if any(params.get(name) for name in (*LIMITS, "max_output_tokens")):
+            return dict.fromkeys(LIMITS) | params  # OpenAI refuses a call with both.
+        if "max_tokens" in request.fields and params.get("reasoning_effort") and OPENAI_REASONER.search(candidate.name):
+            limit = request.value("max_completion_tokens") or request.value("max_tokens")
+            return {"max_tokens": None, "max_completion_tokens": limit} | params
+        return params
+
+    def instructed(self, fields: Fields, text: str) -> Fields:
+        messages = fields["messages"]
+        return {"messages": in_system_message(messages, text, "text") or with_system_message(messages, text)}
 
     def is_spoken_by(self, candidate: Candidate) -> bool:
         return candidate.protocol == "openai"

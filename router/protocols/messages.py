@@ -4,11 +4,17 @@ import json
 import re
 from typing import Any, ClassVar
 
+import msgspec
+
 from ...config.settings import Candidate
 from ..refusal import Refusal
-from ..wire import object_in
+from ..wire import Fields, object_in
 from .base import Json, Protocol, Reply, Request, leniently, objects, texts
+from .instructions import extended
+from .tuning import for_claude
 
+ATTRIBUTION = "x-anthropic-billing-header:"
+"""Starts Claude Code's note to Anthropic's API, which is no part of the prompt."""
 _BILLED = ("stop_reason", "stop_details")
 _ERROR_TYPES = {
     400: "invalid_request_error",
@@ -73,11 +79,23 @@ class Messages(Protocol):
     counting_path = "messages/count_tokens"
     reply = MessagesReply
     settings: ClassVar = {
-        "reasoning_effort": ("output_config", "effort"),
         "max_completion_tokens": ("max_tokens",),
         "max_output_tokens": ("max_tokens",),
         "stop": ("stop_sequences",),
     }
+
+    def tuned(self, request: Request, candidate: Candidate) -> Json:
+        params = {self.settings.get(name, (name,))[0]: value for name, value in candidate.params.items()}
+        if isinstance(stop := params.get("stop_sequences"), str):
+            params["stop_sequences"] = [stop]
+        return for_claude(params, (candidate.name,), request.value, lambda: _is_forced(request))
+
+    def instructed(self, fields: Fields, text: str) -> Fields:
+        """A new block has no cache mark: a request may have only four, and the client's next one covers it."""
+        system = fields.get("system")
+        if system is not None and bytes(memoryview(system)[: len(ATTRIBUTION) + 1]) == f'"{ATTRIBUTION}'.encode():
+            system = msgspec.Raw(b'[{"type":"text","text":%s}]' % bytes(system))
+        return {"system": extended(system, text, "text")}
 
     def is_spoken_by(self, candidate: Candidate) -> bool:
         return candidate.protocol == "anthropic"
@@ -87,7 +105,8 @@ class Messages(Protocol):
         for message in objects(leniently(request, "messages")):
             content = message.get("content")
             only_results = objects(content) and all(block.get("type") == "tool_result" for block in objects(content))
-            said.append(("tool" if only_results else str(message.get("role")), "".join(_spoken(content))))
+            speaker = "tool" if only_results else str(message.get("role"))
+            said.append((speaker, ("\n" if speaker == "user" else "").join(_spoken(content))))
         return said
 
     def error_body(self, refusal: Refusal) -> bytes:
@@ -105,6 +124,19 @@ class Messages(Protocol):
         if old := _OLD_CLAUDE_CODE_USER.fullmatch(user):
             return old[1]
         return next(iter(texts(object_in(user.encode("utf-8", "replace")).get("session_id"))), None)
+
+
+class _Turn(msgspec.Struct):
+    role: str = ""
+
+
+def _is_forced(request: Request) -> bool:
+    if isinstance(choice := request.value("tool_choice"), dict) and choice.get("type") in ("any", "tool"):
+        return True
+    try:
+        return msgspec.json.decode(request.fields["messages"], type=list[_Turn])[-1:] == [_Turn("assistant")]
+    except (msgspec.DecodeError, RecursionError):
+        return any(turn.get("role") == "assistant" for turn in objects(leniently(request, "messages"))[-1:])
 
 
 def _spoken(content: Any, depth: int = 0) -> list[str]:

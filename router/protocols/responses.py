@@ -6,8 +6,10 @@ from typing import Any, ClassVar
 
 from ...config.settings import Candidate
 from ..refusal import Refusal
-from ..wire import object_in
+from ..wire import Fields, object_in
 from .base import Json, Protocol, Reply, Request, leniently, objects, texts
+from .instructions import extended, in_system_message
+from .tuning import for_openai
 
 _ENDS = ("response.completed", "response.incomplete", "response.failed")
 
@@ -66,6 +68,22 @@ class Responses(Protocol):
             message = "A background response cannot be followed or billed here. Leave `background` out, and stream."
             raise Refusal(400, "invalid_request", message, "background")
 
+    def tuned(self, request: Request, candidate: Candidate) -> Json:
+        def given(name: str) -> Any:
+            field, *inner = self.settings.get(name, (name,))
+            value = request.value(field)
+            return value.get(inner[0]) if inner and isinstance(value, dict) else value
+
+        return for_openai(candidate.params, candidate.name, given)
+
+    def instructed(self, fields: Fields, text: str) -> Fields:
+        """Stored items come back with `previous_response_id`, and `instructions` do not: only there is it said once."""
+        state = [bytes(fields.get(name, b"null")) for name in ("store", "previous_response_id", "conversation")]
+        is_stateless = state == [b"false", b"null", b"null"] and "input" in fields
+        if is_stateless and (items := in_system_message(fields["input"], text, "input_text")):
+            return {"input": items}
+        return {"instructions": extended(fields.get("instructions"), text, "input_text")}
+
     def is_spoken_by(self, candidate: Candidate) -> bool:
         return candidate.protocol == "openai" and candidate.responses
 
@@ -75,7 +93,7 @@ class Responses(Protocol):
         said += [("user", text) for text in texts(given)]
         for item in objects(given):
             speaker = item.get("role") or ("tool" if "output" in item else "assistant")
-            said += [(str(speaker), text) for text in texts("".join(_spoken(item)))]
+            said += [(str(speaker), text) for text in texts(("\n" if speaker == "user" else "").join(_spoken(item)))]
         return said
 
     def error_event(self, refusal: Refusal) -> bytes:

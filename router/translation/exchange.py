@@ -17,6 +17,7 @@ from .chat import read_chat
 from .failures import failure, providers_error, unreadable
 from .messages import read_messages
 from .meter import estimated_tokens
+from .reading import instruct
 from .responses import read_responses
 from .routes import send
 from .tap import Tap, current_tap
@@ -32,8 +33,8 @@ async def translated(
     token = current_tap.set(tap)
     try:
         if request.counting:
-            return Response(200, [_JSON], await asyncio.to_thread(_counted, request))
-        chat, writer = _read(request)
+            return Response(200, [_JSON], await asyncio.to_thread(_counted, request, candidate))
+        chat, writer = _read(request, candidate)
         reply = await send(candidate, chat, client, cache_key, tap)
         if isinstance(reply, dict):
             body = writer.body(reply, tap.meter.usage or _guessed(request, reply, len(tap.meter.body)))
@@ -51,16 +52,20 @@ async def translated(
     return response
 
 
-def _read(request: Request) -> tuple[Json, Writer]:
+def _read(request: Request, candidate: Candidate) -> tuple[Json, Writer]:
     body = {name: request.value(name) for name in request.fields}
     if request.protocol is MESSAGES:
-        return read_messages(body)
-    return read_responses(body, time.time()) if request.protocol is RESPONSES else read_chat(body)
+        chat, writer = read_messages(body)
+    else:
+        chat, writer = read_responses(body, time.time()) if request.protocol is RESPONSES else read_chat(body)
+    if candidate.instructions:
+        instruct(chat["messages"], candidate.instructions)
+    return chat, writer
 
 
-def _counted(request: Request) -> bytes:
+def _counted(request: Request, candidate: Candidate) -> bytes:
     kind = {"object": "response.input_tokens"} if request.protocol is RESPONSES else {}
-    return json.dumps(kind | {"input_tokens": estimated_tokens(_read(request)[0])}).encode()
+    return json.dumps(kind | {"input_tokens": estimated_tokens(_read(request, candidate)[0])}).encode()
 
 
 def _guessed(request: Request, reply: Json, characters: int) -> Usage:

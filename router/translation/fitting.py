@@ -8,18 +8,17 @@ from typing import Any
 from ...config.settings import Candidate
 from ..protocols import CHAT
 from ..protocols.base import Json, objects
+from ..protocols.tuning import LIMITS, OPENAI_REASONER, effort_for, for_claude, for_openai
 from .chat import FIELDS
 from .reading import Untranslatable, as_parts, text_part
 
 _HINTS = ("user", "safety_identifier", "prompt_cache_key", "verbosity", "reasoning_effort", "parallel_tool_calls")
 _DEFAULTS = {"n": 1, "logprobs": False, "frequency_penalty": 0, "presence_penalty": 0, "service_tier": "auto"}
-_LIMITS = ("max_completion_tokens", "max_tokens")
 _OPENAI = ("chat", "openai", "azure")
 _GOOGLE = ("gemini", "vertex_ai")
 _TAKERS = {"file": (*_OPENAI, *_GOOGLE, "anthropic", "bedrock", "openrouter"), "input_audio": (*_OPENAI, *_GOOGLE)}
 # The whole of it, because litellm fetches whatever has "https://" anywhere inside.
 _INLINE = re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[\w+/=\s-]*")
-_OPENAI_REASONER = re.compile(r"(^|/)(gpt-[5-9]|o\d)")
 _OPENAI_NON_REASONER = re.compile(r"(^|/)(chat)?gpt-[34]")
 
 
@@ -50,6 +49,8 @@ def fitted(chat: Json, candidate: Candidate, target: Target, cache_key: str | No
     """The body for a Chat server, or the arguments for litellm. A param that is null removes the client's field."""
     params = {CHAT.settings.get(name, (name,))[0]: value for name, value in candidate.params.items()}
     chat = {name: value for name, value in chat.items() if name not in _DEFAULTS or value != _DEFAULTS[name]}
+    if params:
+        params = _tuned(params, chat, candidate, target)
     if chat.pop("prefilled", False) and not target.is_claude:
         raise Untranslatable("messages.prefill", "End `messages` with a user's turn.")
     if target.provider == "anthropic" and "prompt_cache_key" in chat:
@@ -76,6 +77,26 @@ def fitted(chat: Json, candidate: Candidate, target: Target, cache_key: str | No
     return {name: value for name, value in (chat | params).items() if value is not None}
 
 
+def _tuned(params: Json, chat: Json, candidate: Candidate, target: Target) -> Json:
+    if not target.is_claude:
+        return for_openai(params, target.model, chat.get) if target.provider in _OPENAI else params
+    if "max_completion_tokens" in params:
+        params.setdefault("max_tokens", params.pop("max_completion_tokens"))
+    given = {"max_tokens": chat.get("max_completion_tokens") or chat.get("max_tokens")}
+    reasons = chat.get("reasoning_effort") not in (None, "none")
+    given["thinking"] = chat.get("thinking") or ({"type": "adaptive"} if reasons else None)
+    is_prefilled = any(message["role"] == "assistant" for message in chat["messages"][-1:])
+    is_forced = is_prefilled or chat.get("tool_choice") not in (None, "auto", "none")
+    params = for_claude(params, (candidate.name, target.model), given.get, lambda: is_forced)
+    if isinstance(output := params.get("output_config"), dict) and output.keys() == {"effort"}:
+        is_adaptive = isinstance(thinking := params.get("thinking"), dict) and thinking.get("type") == "adaptive"
+        if output["effort"] is None:
+            params["output_config"] = None
+        elif is_adaptive and "reasoning_effort" in target.takes:  # litellm knows where each host wants the two.
+            params |= {"reasoning_effort": output["effort"], "thinking": None, "output_config": None}
+    return params
+
+
 def _fit_tools(chat: Json, target: Target) -> None:
     if chat.get("tools"):
         chat["tools"] = [_marked(tool, target) for tool in chat["tools"]]
@@ -91,20 +112,13 @@ def _fit_tools(chat: Json, target: Target) -> None:
 
 def _fit_reasoning(chat: Json, params: Json, target: Target) -> None:
     thinking, effort = chat.pop("thinking", {}), chat.pop("reasoning_effort", None)
-    if "reasoning_effort" in params:
-        thinking, effort = {}, params["reasoning_effort"]
-        if target.provider != "anthropic":
-            return
-        del params["reasoning_effort"]
-    elif params.keys() & {"thinking", "output_config"}:
+    if params.keys() & {"reasoning_effort", "thinking", "output_config"}:
         return
     if thinking.get("type") in ("enabled", "disabled") and target.is_claude and "thinking" in target.takes:
         chat["thinking"] = thinking
         return
     if not effort and thinking.get("type") == "enabled":
-        effort = (
-            "low" if thinking["budget_tokens"] < 4096 else "medium" if thinking["budget_tokens"] < 16384 else "high"
-        )
+        effort = effort_for(thinking["budget_tokens"])
     if not effort and thinking.get("type") == "adaptive" and target.is_claude:
         effort = "high"
     if effort and target.provider == "anthropic" and not target.output_limit and "reasoning_effort" not in target.takes:
@@ -116,12 +130,12 @@ def _fit_reasoning(chat: Json, params: Json, target: Target) -> None:
 
 def _fit_limit(chat: Json, params: Json, target: Target) -> None:
     """OpenAI's reasoning models refuse the old name, and many other servers ignore the new one."""
-    limits = [chat.pop(name) for name in _LIMITS if name in chat]
+    limits = [chat.pop(name) for name in LIMITS if name in chat]
     if target.output_limit and (limits or target.is_claude):
         # Claude Code asks for more than many models give. With no limit, litellm would set Claude a low one.
         limits = [min([*limits[:1], target.output_limit])]
-    if limits and not params.keys() & _LIMITS:
-        is_new = target.provider in _OPENAI and _OPENAI_REASONER.search(target.model)
+    if limits and not params.keys() & LIMITS:
+        is_new = target.provider in _OPENAI and OPENAI_REASONER.search(target.model)
         chat["max_completion_tokens" if is_new else "max_tokens"] = limits[0]
 
 

@@ -2,11 +2,8 @@
 
 import os
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-from ..wire import object_in
 from .tap import new_client, tapped
 
 
@@ -32,14 +29,3 @@ def load_litellm() -> Any:
     handler.create_client = lambda *args, **kwargs: tapped(create(*args, **kwargs))
     litellm.aclient_session = new_client()
     return litellm
-
-
-@cache
-def output_limits() -> dict[str, int]:
-    """From the table that litellm ships, read without importing it."""
-    spec = find_spec("litellm")
-    if spec is None or spec.origin is None:
-        return {}
-    table = object_in(Path(spec.origin).with_name("model_prices_and_context_window_backup.json").read_bytes())
-    limits = {name: entry.get("max_output_tokens") for name, entry in table.items() if isinstance(entry, dict)}
-    return {name: limit for name, limit in limits.items() if isinstance(limit, int) and limit > 0}

@@ -6,6 +6,7 @@ from typing import Any
 from ...config.prices import Usage
 from ...config.settings import digest
 from ..protocols.base import Json
+from ..protocols.messages import ATTRIBUTION
 from .blocks import Block, BlockWriter, Writer, arguments_of, event, restore_reasoning
 from .reading import Untranslatable, as_parts, known, picked, text_part, tool_call
 
@@ -18,15 +19,13 @@ _TOOL = (
     "type", "name", "description", "input_schema", "strict", "input_examples", "cache_control", "defer_loading",
     "eager_input_streaming",
 )  # fmt: skip
-_ATTRIBUTION = "x-anthropic-billing-header:"
-"""Claude Code's note to Anthropic's API, which is no part of the prompt."""
 _CHOICES = {"auto": "auto", "any": "required", "none": "none"}
 
 
 def read_messages(body: Json) -> tuple[Json, Writer]:
     body = known(body, _FIELDS)
     chat = picked(body, *_SAME, stop="stop_sequences")
-    system = [part for part in _parts(body.get("system")) if not part.get("text", "").startswith(_ATTRIBUTION)]
+    system = [part for part in _parts(body.get("system")) if not part.get("text", "").startswith(ATTRIBUTION)]
     chat["messages"] = [{"role": "system", "content": system}] if system else []
     output = body.get("output_config", {})
     for message in body["messages"]:

@@ -1,9 +1,11 @@
 """What the readers of all three protocols' requests share."""
 
 from collections.abc import Collection
+from itertools import takewhile
 from typing import Any
 
 from ..protocols.base import Json
+from ..protocols.instructions import GAP
 
 
 class Untranslatable(Exception):
@@ -34,6 +36,17 @@ def text_part(text: str) -> Json:
 
 def as_parts(content: Any) -> list[Json]:
     return [text_part(content)] if isinstance(content, str) else content or []
+
+
+def instruct(messages: list[Json], text: str) -> None:
+    """Adds a candidate's `instructions` to the last of the system messages that open the conversation."""
+    opening = list(takewhile(lambda message: message["role"] == "system", messages))
+    if not opening:
+        messages.insert(0, {"role": "system", "content": text})
+    elif isinstance(content := opening[-1]["content"], list):
+        content.append(text_part(text))
+    else:
+        opening[-1]["content"] = content + GAP + text if content else text
 
 
 def tool_call(call_id: str, name: str, arguments: str) -> Json:

@@ -12,9 +12,10 @@ import httpx
 from ...config.settings import Candidate
 from ..protocols.base import Json
 from ..refusal import Refusal
+from ..traits import traits_of
 from ..wire import EventSplitter, data_of, loads, object_in
 from .fitting import Target, chat_target, fitted
-from .library import load_litellm, output_limits
+from .library import load_litellm
 from .tap import Tap, new_client
 
 _FORWARDED = ("traceparent", "tracestate")
@@ -27,7 +28,7 @@ async def send(
     """A completion, or its chunks."""
     headers = {name: client[name] for name in _FORWARDED if name in client}
     if candidate.protocol == "openai":
-        target = chat_target(candidate, (await asyncio.to_thread(output_limits)).get(candidate.name))
+        target = chat_target(candidate, await asyncio.to_thread(_output_limit, candidate.name))
         return await _to_chat_server(candidate, fitted(chat, candidate, target, cache_key), headers, tap)
     model = f"anthropic/{candidate.name}" if candidate.protocol == "anthropic" else candidate.name
     litellm, target = await asyncio.to_thread(_litellm_for, model)
@@ -60,8 +61,11 @@ def _litellm_for(model: str) -> tuple[Any, Target]:
         package = _PACKAGES[provider][1]
         raise Refusal(500, "provider_error", f"'{model}' needs {package} on the gateway: pip install {package}")
     takes = litellm.get_supported_openai_params(model=name, custom_llm_provider=provider) or []
-    limit = output_limits().get(model) or output_limits().get(name)
-    return litellm, Target(provider, name, frozenset(takes), limit)
+    return litellm, Target(provider, name, frozenset(takes), _output_limit(model, name))
+
+
+def _output_limit(*names: str) -> int | None:
+    return traits.max_output_tokens if (traits := traits_of(*names)) else None
 
 
 def _is_installed(module: str) -> bool:
