@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 NANO = 10**9
 """Money is stored and summed as whole billionths of a dollar."""
@@ -31,6 +31,10 @@ class Usage:
         written = self.cache_write_tokens + self.cache_write_1h_tokens + self.cache_write_12h_tokens
         return self.input_tokens + self.cache_read_tokens + written
 
+    @property
+    def consultations(self) -> "list[Part]":
+        return [part for part in self.parts or () if part.advice]
+
     def uncached(self) -> "Usage":
         """The same call with no prompt cache."""
         parts = self.parts and tuple(replace(part, usage=part.usage.uncached()) for part in self.parts)
@@ -51,6 +55,8 @@ class Part:
     surcharges: tuple[str, ...] = ()
     """A speed or a region other than the standard one."""
     web_searches: int = 0
+    advice: Literal["given", "failed"] | None = None
+    """Set on one part for each time that an advisor was consulted."""
 
 
 @dataclass(frozen=True)

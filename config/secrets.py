@@ -2,11 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .settings import Candidate, Settings
+from .settings import Advisor, Candidate, Settings
 
 HIDDEN = "[provider key]"
 SHORTEST_KEY = 8
@@ -65,6 +65,12 @@ def with_keys(stored: Candidate, today: Candidate | None) -> Candidate:
         return today
     kept = {name: value for name, value in stored.params.items() if name not in lacking}
     return replace(stored, params=kept | {name: today.params[name] for name in lacking if name in today.params})
+
+
+def advisor_with_keys(stored: Advisor, models: Mapping[str, Candidate]) -> Advisor:
+    if stored.candidate.protocol != "litellm":
+        return stored
+    return replace(stored, candidate=with_keys(stored.candidate, models.get(stored.candidate.key)))
 
 
 def _address(candidate: Candidate) -> tuple[str, dict[str, Any]]:

@@ -13,7 +13,7 @@ import msgspec
 
 from .list_prices import PriceTable, list_price
 from .prices import Price, Usage
-from .schema import Agent, Alerts, Auth, Limits, Prices, Provider, Telemetry, Traces
+from .schema import Agent, Alerts, Auth, Limits, Model, Prices, Provider, Telemetry, Traces
 
 Combo = dict[str, str]
 """Role to model key."""
@@ -106,6 +106,8 @@ class Settings:
     lines: dict[tuple[str, ...], int]
     """Where each key stands in the file, for later errors."""
     downloaded: PriceTable | None = field(default=None, repr=False)
+    entries: dict[str, Model] = field(default_factory=dict, repr=False)
+    """`models` as the file has them."""
 
     @property
     def folder(self) -> Path:
@@ -137,6 +139,8 @@ class Settings:
 
     def price_beside(self, candidate: Candidate, name: str) -> Price | None:
         """The price of a model that takes part in a candidate's call, such as an advisor, by the provider's name."""
+        if candidate.advisor and candidate.advisor.candidate.name == name:
+            return self.price_of(candidate.advisor.candidate)
         named = [model for model in self.models.values() if name in (model.name, model.name.partition("/")[2])]
         if named:
             return min(named, key=lambda model: model.provider != candidate.provider).price

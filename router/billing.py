@@ -46,16 +46,16 @@ def billed_usage(metered: Metered, called: str, guess: Callable[[], Usage | None
         return _on_terms(usage, None, metered), is_certain
 
     is_certain = is_certain and (bool(entries) or not said.get("iterations"))
-    parts = [Part(messages_usage(entry) or usage, _other_model(entry, called)) for entry in entries] or [Part(usage)]
+    parts = [_part(entry, usage, called) for entry in entries] or [Part(usage)]
     if not is_final:
         parts = _topped_up(parts, guess() or Usage())
-        return _on_terms(_total(parts), parts, metered), False
+        return _on_terms(total_of(parts), parts, metered), False
     free, is_known = _free_attempts(entries or [{}], parts, metered)
     billed = [part for number, part in enumerate(parts) if number not in free]
     is_split = not usage.cache_write_1h_tokens or all(map(_writes_add_up, entries))
     # The reply names one speed, and does not say whether the other models ran at it.
     is_one_speed = said.get("speed") in _STANDARD or not any(part.model for part in billed)
-    return _on_terms(_total(parts), billed, metered), is_certain and is_known and is_split and is_one_speed
+    return _on_terms(total_of(parts), billed, metered), is_certain and is_known and is_split and is_one_speed
 
 
 def _iterations(said: _Json) -> list[_Json]:
@@ -73,6 +73,11 @@ def _iterations(said: _Json) -> list[_Json]:
     ]
 
 
+def _part(entry: _Json, whole: Usage, called: str) -> Part:
+    advice = "given" if entry.get("type") == "advisor_message" else None
+    return Part(messages_usage(entry) or whole, _other_model(entry, called), advice=advice)
+
+
 def _other_model(entry: _Json, called: str) -> str | None:
     """A dated snapshot of the model that was called is that model."""
     if (model := entry.get("model")) is None:
@@ -83,7 +88,7 @@ def _other_model(entry: _Json, called: str) -> str | None:
 
 def _topped_up(parts: list[Part], guess: Usage) -> list[Part]:
     """A count that is not final is at least what has been seen."""
-    total, last = _total(parts), parts[-1].usage
+    total, last = total_of(parts), parts[-1].usage
     given = last.input_tokens if total.prompt_tokens else guess.input_tokens
     taken = last.output_tokens + max(0, guess.output_tokens - total.output_tokens)
     return [*parts[:-1], replace(parts[-1], usage=replace(last, input_tokens=given, output_tokens=taken))]
@@ -148,7 +153,7 @@ def _writes_add_up(said: _Json) -> bool:
     return known == count(said, "cache_creation_input_tokens")
 
 
-def _total(parts: list[Part]) -> Usage:
+def total_of(parts: list[Part]) -> Usage:
     counts: dict[str, Any] = {name: sum(getattr(part.usage, name) for part in parts) for name in COUNTS}
     return Usage(**counts)
 

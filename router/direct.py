@@ -7,6 +7,7 @@ from typing import Any
 
 from ..config.settings import Candidate
 from ..store.calls import Call
+from .advice import AdvisedCall, Memory
 from .protocols import CHAT
 from .response import Response
 from .tracing import Purpose, Tracer
@@ -31,7 +32,12 @@ async def call_candidate(
 ) -> Answer:
     """A failure is an answer whose call has another outcome than `ok`."""
     request = CHAT.parse(json.dumps({"model": candidate.key, "messages": messages}).encode())
-    tracer = Tracer(purpose, candidate, candidate.price, request, clock)
-    response = await upstream.send(candidate, request, {})
+    if advisor := candidate.advisor:
+        prices = {advisor.candidate.name: advisor.candidate.price}
+        tracer = Tracer(purpose, candidate, candidate.price, request, clock, prices.get)
+        response = await AdvisedCall(upstream, Memory(), tracer, advisor).send({})
+    else:
+        tracer = Tracer(purpose, candidate, candidate.price, request, clock)
+        response = await upstream.send(candidate, request, {})
     tracer.take(response)
     return Answer(tracer.finish(*tracer.take_whole(response)), tracer.reply.text, response)

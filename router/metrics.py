@@ -36,6 +36,7 @@ class RouterMetrics:
         self._sessions = counter("sessions", "Live sessions pinned.", "agent", "reason")
         self._retries = counter("retries", "Calls that were sent again.", "model")
         self._fallbacks = counter("fallbacks", "Calls that left a failing model.", "agent", "role", "model")
+        self._consultations = counter("consultations", "Times that a model asked its advisor.", *_CALL, "outcome")
         self._latency = histogram("request_duration_seconds", "Time to a good reply's end.", _CALL, _SECONDS)
         self._first_token = histogram("first_token_seconds", "Time to a stream's first event.", _CALL, _SECONDS)
         self._scores = histogram("scores", "Live scores as they arrive.", ("agent", "source"), _SCORES)
@@ -53,6 +54,9 @@ class RouterMetrics:
             for kind, count in zip(_TOKEN_TYPES, _token_counts(call.usage), strict=True):
                 if count:
                     self._tokens(*labels, kind).inc(count)
+            if call.usage.parts:
+                for part in call.usage.consultations:
+                    self._consultations(*labels, part.advice).inc()
 
     def refused(self, code: str) -> None:
         self._refused(code).inc()

@@ -49,6 +49,15 @@ def clip(text: str, limit: int) -> str:
     return f"{text[: limit // 2]}\n[… {len(text) - limit} characters left out …]\n{text[-(limit // 2) :]}"
 
 
+def is_clipped(text: str) -> bool:
+    return len(text) > _KEPT_CHARACTERS and " characters left out …]\n" in text
+
+
+def may_have_gap(stored: int, start: int) -> bool:
+    """Whether messages may be missing from so many stored ones, just before the position `start` or after it."""
+    return stored == _KEPT_FIRST + _KEPT_LAST and start <= _KEPT_FIRST
+
+
 @dataclass(frozen=True, slots=True)
 class Purpose:
     """Whom a call is made for."""
@@ -65,6 +74,9 @@ class Purpose:
 
 class Tracer:
     """Follows one call, from just before it is sent."""
+
+    bill: Callable[[], tuple[Usage | None, bool]] | None = None
+    """In place of `billed`, for a call that is made of several."""
 
     def __init__(
         self,
@@ -111,9 +123,17 @@ class Tracer:
         status = 502 if self.reply.failed else response.status
         return status, response.outcome or outcome_of(status, response.body)
 
+    def beside(self, candidate: Candidate, request: Request) -> "Tracer":
+        """For a call that is a part of this one, and is only ever asked for what is `billed`."""
+        return Tracer(self.purpose, candidate, candidate.price, request, self._clock)
+
+    def billed(self, status: int, outcome: Outcome) -> tuple[Usage | None, bool]:
+        """The usage, and whether it is certain."""
+        return billed_usage(self._metered, self.candidate.name, lambda: self._guess(status, outcome))
+
     def finish(self, status: int, outcome: Outcome) -> Call:
         purpose, reply, self.is_finished = self.purpose, self.reply, True
-        usage, is_certain = billed_usage(self._metered, self.candidate.name, lambda: self._guess(status, outcome))
+        usage, is_certain = self.bill() if self.bill else self.billed(status, outcome)
         cost = self._price.cost(usage, self._others) if usage else _NOTHING
         if usage and self._metered.protocol == "chat" and "web_search_options" in self.request.fields:
             is_certain = False  # A chat reply does not count its searches.

@@ -51,6 +51,7 @@ def examine(configuration: Configuration, offline: bool, host: str, port: int | 
             "combos": agent.combos,
             "champion": champion,
             "eval_items": len(plan.items) if plan else 0,
+            "model_labelled": plan.model_labelled if plan else 0,
             "budget_usd": plan.spec.budget_usd if plan else None,
             "trial": run and _trial(run, champion),
             "estimate": plan and _estimate(settings, name, plan, histories[name], run),

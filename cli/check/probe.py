@@ -34,6 +34,9 @@ async def probe(model: Candidate, keys: tuple[str, ...]) -> Probe:
         fault = "has a line break or another character that no key has. Export it again"
         return Probe(False, "wrong_key", f"the key in {model.api_key_env} {fault}.")
     model = replace(model, retries=0, timeout=min(model.timeout, _TIMEOUT_S))
+    if advisor := model.advisor:  # Its tool is offered, to see that it is taken. A model may also call it.
+        brief = replace(advisor.candidate, retries=0, params=advisor.candidate.params | _limit(advisor.candidate))
+        model = replace(model, advisor=replace(advisor, candidate=brief, max_uses=1))
     limit, upstream, purpose = _limit(model), Upstream(), Purpose("check", "check", "eval")
     try:
         async with asyncio.timeout(2 * model.timeout):  # The model's own timeout is for silence, not for a trickle.

@@ -49,6 +49,8 @@ def _model(key: str, model: Json) -> Iterator[str]:
     limits = [f"no {need}" for need in ("tools", "images") if supports[need] is False]
     if limits := limits + ([f"at most {supports['context']:,} tokens"] if supports["context"] else []):
         yield f"  It takes {', '.join(limits)}."
+    if advisor := model["advisor"]:
+        yield f"  It may consult {advisor['model']} {_count(advisor['max_uses'], 'time')} in a call."
     if call and not call["ok"]:
         yield "  It failed: see below."
     elif call:
@@ -61,6 +63,8 @@ def _agent(name: str, agent: Json) -> Iterator[str]:
         yield "  It has no `eval`, so it learns from live sessions alone, once they get scores."
         return
     yield f"  {_count(agent['eval_items'], 'eval item')}, at up to ${agent['budget_usd']:g} a search."
+    if agent["model_labelled"]:
+        yield f"  The answers of {agent['model_labelled']:,} are model-labelled, which favours the models that gave them."
     yield "  An eval runs the agent's tools for real. The first search starts with `rolecast serve`."
     if trial := agent["trial"]:
         yield from _trial(trial)
@@ -90,6 +94,8 @@ def _estimate(likely: Json, budget: float) -> Iterator[str]:
     stored = f", beyond {_count(likely['stored_trials'], 'stored trial')}" if likely["stored_trials"] else ""
     yield f"    Every combo on every item would cost about {dollars(likely['grid_usd'])}{stored}."
     yield f"    {_BASES[likely['basis']]}"
+    if likely["omits_advice"]:
+        yield "    It leaves out what advisors cost, which depends on how often they are asked."
 
 
 def _shown(value: Any) -> str:

@@ -75,5 +75,6 @@ def _check_worth_running(
     if agent.hold:
         raise Skipped("`hold` stops this agent's evals.")
     needed = [*champion.values(), *([agent.judge.model] if agent.judge and plan.scorer is None else [])]
+    needed += [advisor.candidate.key for key in needed if (advisor := settings.models[key].advisor)]
     if failed := [key for key in needed if not probes[key].ok]:
         raise Skipped(f"it needs model {failed[0]}, which failed.")
