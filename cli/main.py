@@ -8,6 +8,7 @@ import typer
 
 from . import steer
 from .check.command import check
+from .dataset import dataset
 from .demo.command import demo
 from .export import export
 from .failures import no_traceback
@@ -20,7 +21,7 @@ from .spend import spend
 from .status import status
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (demo, init, schema, check, serve, status, spend, select, replay, report, export):
+for command in (demo, init, schema, check, serve, status, spend, select, replay, report, export, dataset):
     app.command()(command)
 for command in (steer.promote, steer.reject, steer.rollback, steer.freeze, steer.unfreeze, steer.erase):
     app.command()(command)

@@ -81,6 +81,7 @@ def settings_from(path: Path, text: str, find_prices: FindPrices | None) -> Sett
         file.agents,
         lines,
         downloaded,
+        file.models,
     )
 
 

@@ -3,14 +3,14 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ..config.errors import InputError
 from ..config.schema import Columns
 from .delimited import parse_sheet
-from .fields import Layout, Source
+from .fields import MODEL_LABELLED, Layout, Source
 from .json_items import EXAMPLE, json_records
 from .rows import Sheet, Stored, column_key, without_point
 from .sheets import chosen_sheet, read_content
@@ -28,6 +28,8 @@ class Item:
     raw_id: str | int = ""
     """The id as the file has it, for the agent: an integer stays an integer."""
     segment: str | None = None
+    model_labelled: bool = False
+    """`expected` is a model's answer, which no one is known to have checked."""
 
     def __post_init__(self) -> None:
         if self.raw_id == "":
@@ -65,10 +67,11 @@ def items_of(objects: Iterable[tuple[int, Any]], path: Path | str, layout: Layou
     for line, each in objects:
         if not isinstance(each, dict):
             raise InputError(f"{path}:{line}: an item must be an object, such as {EXAMPLE}.")
-        for heading in each:
-            headings.setdefault(column_key(heading), heading)
+        for heading, value in each.items():
+            if not _is_mark(column_key(heading), value):
+                headings.setdefault(column_key(heading), heading)
     sources = (layout or Layout()).sources(headings, f"{path}:{objects[0][0]}") if objects else {}
-    used = {key for source in sources.values() for key in source.keys.values()}
+    used = {key for source in sources.values() for key in source.keys.values()} | {"label"}
     records: _Records = []
     for line, each in objects:
         spelled: dict[str, str] = {}
@@ -81,8 +84,13 @@ def items_of(objects: Iterable[tuple[int, Any]], path: Path | str, layout: Layou
 
 def _sheet_items(sheet: Sheet, layout: Layout, as_text: bool) -> list[Item]:
     """Ids and inputs are text, from a workbook as from CSV, so that a change of format runs no trial again."""
-    sources = layout.sources(sheet.columns, sheet.name)
-    records: _Records = [(row.line, {}) for row in sheet.rows]
+    labels = [str(sheet.cell(row, "label")) if "label" in sheet.columns else "" for row in sheet.rows]
+    only_marks = set(labels) - {""} == {MODEL_LABELLED}
+    headings = {key: name for key, name in sheet.columns.items() if not (key == "label" and only_marks)}
+    sources = layout.sources(headings, sheet.name)
+    records: _Records = [
+        (row.line, {"label": label} if only_marks else {}) for row, label in zip(sheet.rows, labels, strict=True)
+    ]
     for field, source in sources.items():
         for name, key in source.keys.items():
             cells: dict[str, Any] = {f"{sheet.name}:{row.line}: {name}": sheet.cell(row, key) for row in sheet.rows}
@@ -105,6 +113,8 @@ def _items(records: _Records, sources: dict[str, Source], name: str) -> list[Ite
             names = " or ".join(map(repr, sources["input"].keys))
             raise InputError(f"{name}:{line}: the item has no value for {names}. Give it one, or remove the item.")
         item = _item(fields, f"{name}:{line}")
+        if item.expected is not None and _is_mark("label", record.get("label")):
+            item = replace(item, model_labelled=True)
         if item.id in items:
             first = items[item.id][0]
             if fields.get("id") in (None, ""):
@@ -114,6 +124,10 @@ def _items(records: _Records, sources: dict[str, Source], name: str) -> list[Ite
     if not items:
         raise InputError(f"{name}: the eval set has no items. Add some, such as {EXAMPLE}.")
     return [item for _, item in items.values()]
+
+
+def _is_mark(key: str, value: Any) -> bool:
+    return key == "label" and value == MODEL_LABELLED
 
 
 def _value(record: dict[str, Any], source: Source) -> Any:

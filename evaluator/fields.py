@@ -15,6 +15,8 @@ _COMMON_NAMES = {
     "id": "id _id item_id case_id test_id question_id task_id qid",
     "segment": "segment",
 }
+MODEL_LABELLED = "model-labelled"
+"""As an item's `label`, it says where `expected` came from, and is not itself an answer."""
 _BESIDE_A_QUESTION = ("context", "passage", "choices", "options")
 
 

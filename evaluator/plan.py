@@ -34,6 +34,10 @@ class EvalPlan:
         return digest(self.scorer_fingerprint, item.expected)
 
     @property
+    def model_labelled(self) -> int:
+        return sum(item.model_labelled for item in self.items.values())
+
+    @property
     def timeout_mark(self) -> str:
         """Stands for the scorer's hash in a trial that scored 0 for being too slow."""
         return f"{TIMED_OUT}{self.spec.timeout:g}"

@@ -64,7 +64,7 @@ def _agent(name: str, agent: Json) -> Iterator[str]:
         return
     yield f"  {_count(agent['eval_items'], 'eval item')}, at up to ${agent['budget_usd']:g} a search."
     if agent["model_labelled"]:
-        yield f"  The answers of {agent['model_labelled']:,} are model-labelled, which favours the models that gave them."
+        yield f"  The answers of {agent['model_labelled']:,} are model-labelled, which favours the models behind them."
     yield "  An eval runs the agent's tools for real. The first search starts with `rolecast serve`."
     if trial := agent["trial"]:
         yield from _trial(trial)

@@ -2,31 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from msgspec import structs
 
 from ...bandit.objective import ROUNDING, Objective
 from ...config.settings import Combo
+from .candidates import advice_findings, advice_of, variant_findings
 from .estimates import Estimates, estimate
 from .pricing import at_prices
 from .ranking import Ranking, envelope, frontier, rank
-from .report import Band, ComboResult, Report, Tie, WhatIf
+from .report import Band, ComboResult, Report, SegmentResult, Tie, WhatIf
 from .results import Results
 from .roles import role_results
+from .segments import segment_findings
 from .skips import find_skips
+from .suggestions import with_suggestions
 from .summary import summarise
 
 
 def audit(
-    results: Results, objective: Objective, what_if: WhatIf, champion: Combo | None = None, sources: Sequence[str] = ()
+    results: Results,
+    objective: Objective,
+    what_if: WhatIf,
+    champion: Combo | None = None,
+    sources: Sequence[str] = (),
+    segments: Sequence[SegmentResult] = (),
 ) -> Report:
     """Raises `InputError` for a what-if price that cannot be applied."""
     asked = at_prices(results, what_if.prices)
     empty = Report(
         name=results.name, source=results.source, sources=tuple(sources), summary=results.notes, roles=(), combos=(),
         champion=champion, best=None, winner=None, reference=None, cheapest_tied=None, skipped=(), bands=(),
-        what_if=what_if, prices=results.tariff.rates(),
+        what_if=what_if, prices=results.tariff.rates(), segments=tuple(segments), setup=results.setup,
     )  # fmt: skip
     if not results.rows:
         return empty
@@ -38,32 +46,40 @@ def audit(
     winner, steps = objective.choose(ranking.points), envelope(ranking.points, objective)
     reference = combos.index(champion) if champion in combos else ranking.best
     skipped, never_called = find_skips(asked, estimates)
+    skipped, lessons = with_suggestions(asked, estimates, skipped)
     ends = [weight for weight, _ in steps[1:]]
     report = structs.replace(
         empty,
         roles=role_results(asked, estimates, reference),
-        combos=_combo_results(combos, estimates, ranking, what_if.monthly_sessions),
+        combos=_combo_results(asked, estimates, ranking, what_if.monthly_sessions),
         best=combos[ranking.best],
         winner=None if winner is None else combos[winner],
         reference=combos[reference],
         cheapest_tied=_cheapest(combos, estimates, ranking.best, ranking.tied),
         skipped=skipped,
         never_called=never_called,
+        advice=advice_of(asked),
         bands=tuple(Band(start, end, combos[at]) for (start, at), end in zip_longest(steps, ends)),
     )
     hopeful = _cheapest(combos, estimates, ranking.best, ranking.open)
-    said = summarise(report, objective, None if usual is None else combos[usual], hopeful)
-    return structs.replace(report, summary=(*said, *asked.notes))
+    more = (
+        *segment_findings(segments, report.best),
+        *variant_findings(asked, estimates),
+        *advice_findings(report.advice),
+    )
+    said = summarise(report, objective, None if usual is None else combos[usual], hopeful, more)
+    skips = [*islice(said, len(skipped) + len(never_called))]
+    return structs.replace(report, summary=(*skips, *lessons, *said, *asked.notes))
 
 
 def _combo_results(
-    combos: Sequence[Combo], estimates: Estimates, ranking: Ranking, monthly_sessions: int | None
+    results: Results, estimates: Estimates, ranking: Ranking, monthly_sessions: int | None
 ) -> tuple[ComboResult, ...]:
     efficient, tied = frontier(ranking.points), set(ranking.tied)
-    order = sorted(range(len(combos)), key=lambda at: (-estimates.scores[at], estimates.costs[at].mean))
+    order = sorted(range(len(results.rows)), key=lambda at: (-estimates.scores[at], estimates.costs[at].mean))
     return tuple(
         ComboResult(
-            combo=combos[at],
+            combo=results.rows[at].combo,
             count=estimates.counts[at],
             score=estimates.score(at),
             cost_usd=estimates.costs[at],
@@ -73,6 +89,7 @@ def _combo_results(
             monthly_usd=None if monthly_sessions is None else estimates.costs[at].mean * monthly_sessions,
             measured_score=estimates.measured[at],
             ranked=at in ranking.points,
+            breach_share=results.rows[at].breach_share if results.setup.budgets else None,
         )
         for at in order
     )

@@ -1,13 +1,15 @@
 """What an audit reads: the results of each combo, whether from a table, from trials or from live sessions."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from ...bandit.sequential import Moments
-from ...config.prices import Price
-from ...config.settings import Combo
+from ...config.prices import Price, Usage
+from ...config.settings import Candidate, Combo
 from ...store.trials import Billed
+from .report import Setup
 
 
 class Run(NamedTuple):
@@ -20,6 +22,8 @@ class Run(NamedTuple):
     item: str = ""
     score: float = 0.0
     latency_s: float | None = None
+    segment: str | None = None
+    breached: bool = False
 
     def has_all_tokens(self, combo: Combo) -> bool:
         """A model in two roles may have all its tokens under one of them."""
@@ -27,6 +31,12 @@ class Run(NamedTuple):
 
     def called(self) -> set[str]:
         return {call.role for call in self.calls if call.usage.output_tokens or call.usage.prompt_tokens}
+
+
+def advisors_part(usage: Usage) -> Usage:
+    """The same call, billed for its consultations alone."""
+    names = {part.model for part in usage.consultations} - {None}
+    return replace(usage, parts=tuple(part for part in usage.parts or () if part.advice or part.model in names))
 
 
 class Totals(NamedTuple):
@@ -41,6 +51,13 @@ class Row:
     runs: Sequence[Run]
     totals: Totals | None = None
     """Of live sessions, which share no items. Then `runs` is a sample of them, for its tokens alone."""
+    breaches: tuple[int, int] | None = None
+    """Of live sessions: how many broke a budget, out of how many."""
+
+    @property
+    def breach_share(self) -> float | None:
+        broke, among = self.breaches or (sum(run.breached for run in self.runs), len(self.runs))
+        return broke / among if among else None
 
 
 @dataclass(frozen=True)
@@ -50,17 +67,23 @@ class Tariff:
     """The price of another model that takes part in a model's call, by the provider's name for it."""
     unsplit: frozenset[str] = frozenset()
     """Models whose price gives the right sums, but whose input and output rates are not known apart."""
+    advisors: Mapping[str, Candidate] = field(default_factory=dict)
+    """By model, its advisor."""
 
     def by_role(self, calls: Iterable[Billed]) -> dict[str, int] | None:
         """Nanodollars. None if a model that was called has no price."""
         nano: dict[str, int] = {}
         for call in calls:
             if price := self.prices.get(call.model):
-                cost = price.nanodollars(call.usage, lambda name, model=call.model: self.beside(model, name))
+                cost = price.nanodollars(call.usage, partial(self._other, call.model))
                 nano[call.role] = nano.get(call.role, 0) + cost
             elif call.usage.output_tokens or call.usage.prompt_tokens:
                 return None
         return nano
+
+    def _other(self, model: str, name: str) -> Price | None:
+        advisor = self.advisors.get(model)
+        return self.prices[advisor.key] if advisor and advisor.name == name else self.beside(model, name)
 
     def rates(self) -> dict[str, tuple[float, float]]:
         known = {model: price.base for model, price in self.prices.items() if model not in self.unsplit}
@@ -76,7 +99,11 @@ class Results:
     tariff: Tariff
     notes: tuple[str, ...] = ()
     """What the reader should know of where they came from. With no rows, what to do to get some."""
+    setup: Setup = field(default_factory=Setup)
+    entries: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The config's `models`, without secrets. A table has none."""
 
     @property
     def models(self) -> list[str]:
-        return list(dict.fromkeys(model for models in self.roles.values() for model in models))
+        named = [model for models in self.roles.values() for model in models]
+        return list(dict.fromkeys([*named, *(advisor.key for advisor in self.tariff.advisors.values())]))
