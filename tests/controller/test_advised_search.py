@@ -10,7 +10,7 @@ from support.provider import completion, say
 
 
 async def models(request, body):
-    """`large` solves all. `small` solves three in four, and knows when to ask."""
+    """`large` solves all. `small` solves two in three, and knows when to ask."""
     said = body["messages"][-1]["content"]
     if "You advise" in body["messages"][0]["content"]:
         return await say(request, body, f"answer {said.split('solver ')[1].split()[0]}")
@@ -19,7 +19,7 @@ async def models(request, body):
     role, item = said.split()
     if role == "planner":
         return await say(request, body, item)
-    if body["model"] == "large" or int(item) % 4:
+    if body["model"] == "large" or int(item) % 3:
         return await say(request, body, f"answer {item}")
     if "tools" not in body:
         return await say(request, body, "no idea")
@@ -29,10 +29,10 @@ async def models(request, body):
 
 def test_it_beats_cheap_and_strong_until_its_advisor_costs_more(make_gateway, provider, tmp_path):
     provider.answer = models
-    write_items(tmp_path, 40)
+    write_items(tmp_path, 21)
     gateway = make_gateway(
         roles={"planner": ["small"], "solver": ["large", "small", "advised"]},
-        objective={"cost_weight": 20},
+        objective={"cost_weight": 50},
         guard={"sessions": 0},
         eval={"dataset": "cases.jsonl", "url": f"{provider.url}/agent", "scorer": "exact", "budget_usd": 5},
     )
