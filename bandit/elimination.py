@@ -11,7 +11,7 @@ import numpy as np
 
 from .beliefs import MOST_ARMS, Beliefs, View
 from .budget import Batch
-from .looks import owed_looks
+from .looks import Looks
 from .order import ItemOrder
 from .outages import Outages
 from .scouts import scouts
@@ -52,20 +52,19 @@ class SharedElimination:
         self._sample = problem.space.sample(POOL, problem.rng)
         self._least_gain = LEAST_GAIN * min(problem.space.size, MOST_ARMS) ** LEAST_GAIN_POWER
         self._asked: set[Arm] = set()
-        self._is_warm: bool | None = None
+        self._looks: Looks | None = None
         self._rank = problem.rng.permutation(problem.evidence.item_count)
 
     def fill(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
         # Variants are best looked at beside good partners, which a warm start knows and a cold one must find first.
-        if self._is_warm is None:
-            self._is_warm = bool(beliefs.trials)
-        if self._is_warm and self._look(batch, beliefs, outages) and batch.trials:
+        looks = self._looks = self._looks or Looks(self._problem, beliefs)
+        if looks.is_warm and self._look(looks, batch, beliefs, outages) and batch.trials:
             return True
-        return self._race(batch, beliefs, outages) or self._look(batch, beliefs, outages)
+        return self._race(batch, beliefs, outages) or self._look(looks, batch, beliefs, outages)
 
-    def _look(self, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
+    def _look(self, looks: Looks, batch: Batch, beliefs: Beliefs, outages: Outages) -> bool:
         """Run the variants that have had too few trials, however poor their models."""
-        owed = owed_looks(self._problem, beliefs, outages)
+        owed = looks.owed(beliefs, outages)
         if owed:
             view = beliefs.view(list(owed))
             order = ItemOrder(self._problem.evidence, self._rank, beliefs.crowd, beliefs.choice)

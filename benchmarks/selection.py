@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 from selection_synthetic import Combo, World, five_roles, lone_pair
+from selection_variants import KINDS, VARIANT, two_tied, with_variant
 
 from rolecast.bandit import Search
 from rolecast.evaluator.tables import ResultTable, read_prices, read_table
@@ -139,6 +140,20 @@ def added_model(world: World, seed: int) -> Figures:
     return {"score": 100 * world.mean(warm.best)[0], "dollars": warm.search.spent_usd}
 
 
+def added_variant(world: World, seed: int) -> Figures:
+    """After a search, each kind of variant is added: as kin of its model, and as a stranger."""
+    paid, figures = run(world, seed).paid, {}
+    for kind in KINDS:
+        after, model = with_variant(world, kind, seed)
+        for way, families in (("kin", {VARIANT: model}), ("stranger", None)):
+            done = run(after, seed + 10_000, paid, families=families)
+            figures[f"{kind}, {way}: below best"] = shortfall(after, done.best)
+            figures[f"{kind}, {way}: dollars"] = done.search.spent_usd
+            if kind == "far better":
+                figures[f"{kind}, {way}: % chosen"] = 100 * (VARIANT in done.best.values())
+    return figures
+
+
 def price_change(world: World, repriced: Callable[[str], World], seed: int) -> Figures:
     paid = run(world, seed, cost_weight=COST_WEIGHT).paid
     after = repriced(models_of(world)[seed % len(models_of(world))])
@@ -171,8 +186,9 @@ def found_pair(world: World, seed: int) -> Figures:
     return {"% found": 100 * (shortfall(world, done.best) < 1e-6), "trials": len(done.paid)}
 
 
-def large_space(world: World, seed: int) -> Figures:
-    done = run(world, seed, most=MOST_TRIALS)
+def large_space(world: World, seed: int, tied: bool = False) -> Figures:
+    world, rules = two_tied(world) if tied else (world, None)
+    done = run(world, seed, most=MOST_TRIALS, rules=rules)
     return {
         "below best": shortfall(world, done.best),
         "% within 1": 100 * (shortfall(world, done.best) <= 1),
@@ -183,7 +199,7 @@ def large_space(world: World, seed: int) -> Figures:
 
 
 Case = tuple[str, str, Callable[[int], Figures]]
-CASES = ("score", "cost", "tolerance", "added", "price", "subset", "pair", "large")
+CASES = ("score", "cost", "tolerance", "added", "variant", "price", "subset", "pair", "large", "tied")
 
 
 def table_cases(name: str, table: ResultTable, prices: dict[str, tuple[float, float]]) -> Iterator[Case]:
@@ -192,6 +208,7 @@ def table_cases(name: str, table: ResultTable, prices: dict[str, tuple[float, fl
     yield "cost", name, lambda seed: best_utility(world, seed)
     yield "tolerance", name, lambda seed: within_tolerance(world, seed)
     yield "added", name, lambda seed: added_model(world, seed)
+    yield "variant", name, lambda seed: added_variant(world, seed)
     if all(cell.tokens for cell in table.cells(table.combos[0])):
         repriced = cache(lambda model: recorded(table, prices, table.items, cut=model))
         yield "price", name, lambda seed: price_change(world, repriced, seed)
@@ -208,6 +225,8 @@ def all_cases(folder: Path, names: Sequence[str] | None) -> Iterator[Case]:
     yield "pair", "simulated, narrow lead", lambda seed: found_pair(lone_pair(seed, 0.04), seed)
     yield "large", "simulated, graded", lambda seed: large_space(five_roles(seed, graded=True), seed)
     yield "large", "simulated, 0/1", lambda seed: large_space(five_roles(seed, graded=False), seed)
+    yield "variant", "simulated", lambda seed: added_variant(lone_pair(seed, 0.06), seed)
+    yield "tied", "simulated, graded", lambda seed: large_space(five_roles(seed, graded=True), seed, tied=True)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ Choices = Mapping[str, Sequence[str]]
 
 # Rules can state problems that nobody can solve quickly, and those must not hang a reload.
 _MOST_DEAD_ENDS = 20_000
-_MOST_COUNTED = 3_000
+_MOST_COUNTED = 1_500
 
 
 class _Rest(NamedTuple):
