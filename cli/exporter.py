@@ -12,8 +12,8 @@ from ..config.secrets import provider_keys
 from ..controller.price_refresh import stored_prices
 from ..controller.reporting.block import with_block
 from ..controller.reporting.cells import cells_of
-from ..controller.reporting.champion import BANNER, as_env, as_json, as_markdown, as_yaml, casting
-from ..controller.reporting.sources import champion_of, read_turn, trial_rows
+from ..controller.reporting.champion import BANNER, as_env, as_json, as_markdown, as_yaml, casting, with_segments
+from ..controller.reporting.sources import champion_of, own_champions, read_turn, trial_rows
 from ..controller.state import Turn
 from ..evaluator.plan import load_plan, named_files
 from ..evaluator.table_writer import table_text
@@ -50,7 +50,8 @@ class Exporter:
                 return self._table(database, turn).encode("utf-8", "replace")
             if not turn.agent.hold and load_state(database, name) is None:
                 self._tell_once(f"The database has no record of {name} yet, so this is the config's first champion.")
-        cast = casting(settings, name, champion_of(turn), provider_keys(settings))
+        keys = provider_keys(settings)
+        cast = with_segments(casting(settings, name, champion_of(turn), keys), settings, own_champions(turn), keys)
         if self._form == "agents-md":
             return with_block(old, str(self._path), name, as_markdown(cast))
         return _WRITERS[self._form](cast).encode("utf-8", "replace")

@@ -29,6 +29,7 @@ def report(
     source: Annotated[
         Source | None, typer.Option(help="Which of an agent's results. Unset, eval if it has any.")
     ] = None,
+    segment: Annotated[str | None, typer.Option(help="Only the sessions or eval items of this segment.")] = None,
     prices: Annotated[Path | None, typer.Option(help="A price list: CSV with model, input and output.")] = None,
     price: Annotated[
         list[str] | None,
@@ -53,9 +54,11 @@ def report(
     if subject is not None and _is_table(subject, config):
         if source:
             raise InputError("--source chooses among an agent's results, and a table has one kind. Leave it out.")
+        if segment:
+            raise InputError("--segment chooses among an agent's segments, and a table has none. Leave it out.")
         found = _of_table(Path(subject), prices, what_if)
     else:
-        found = _of_agent(subject, config, source, prices, what_if)
+        found = _of_agent(subject, config, source, segment, prices, what_if)
     if html:
         from ..dashboards.standalone import report_page
 
@@ -91,7 +94,9 @@ def _of_table(path: Path, prices: Path | None, what_if: "WhatIf") -> "Report":
     return audit(results, Objective(tolerance=DEFAULT_TOLERANCE), what_if, sources=["table"])
 
 
-def _of_agent(agent: str | None, config: Path, source: str | None, prices: Path | None, what_if: "WhatIf") -> "Report":
+def _of_agent(
+    agent: str | None, config: Path, source: str | None, segment: str | None, prices: Path | None, what_if: "WhatIf"
+) -> "Report":
     from msgspec.structs import replace
 
     from ..config.load import load
@@ -104,6 +109,7 @@ def _of_agent(agent: str | None, config: Path, source: str | None, prices: Path 
     name = one_agent(agent, settings.agents)
     if prices:
         models = {model for candidates in settings.agents[name].roles.values() for model in candidates}
+        models |= {advisor.candidate.key for key in models if (advisor := settings.models[key].advisor)}
         listed = read_prices(prices)
         named = {
             key: rates for key in sorted(models) if (rates := listed.get(key) or listed.get(settings.models[key].name))
@@ -113,4 +119,4 @@ def _of_agent(agent: str | None, config: Path, source: str | None, prices: Path 
         what_if = replace(what_if, prices=named | what_if.prices)
     with open_to_read(settings.database) as database:
         sources = read_sources(database, read_turn(database, settings, name, time.time()), try_plan(settings, name))
-    return sources.report(source, what_if)
+    return sources.report(source, what_if, segment)

@@ -20,7 +20,7 @@ from ..store.traffic import Cursor
 from .admin_access import admin_router
 from .history import Histories
 from .ledger import read_state
-from .overview import overview
+from .overview import Overviews
 from .spending import question, spending
 from .state import Turn
 from .times import iso
@@ -38,7 +38,7 @@ _Reason = Literal["", "champion", "explore", "canary", "eval", "fallback", "repi
 
 def figures_routes(gateway: Gateway) -> APIRouter:
     routes, database = admin_router(gateway), gateway.database
-    histories = Histories(database)
+    histories, overviews = Histories(database), Overviews(database)
 
     def turn_of(agent: str) -> Turn:
         settings = gateway.settings
@@ -47,7 +47,7 @@ def figures_routes(gateway: Gateway) -> APIRouter:
     @routes.get("/agents/{agent}/overview")
     async def headline(agent: str) -> dict[str, Any]:
         await gateway.writer.flush()
-        return await asyncio.to_thread(lambda: overview(database, turn_of(agent)))
+        return await asyncio.to_thread(lambda: overviews.view(turn_of(agent)))
 
     @routes.get("/agents/{agent}/history")
     async def history(agent: str, window: _Window = None) -> dict[str, Any]:
@@ -60,14 +60,19 @@ def figures_routes(gateway: Gateway) -> APIRouter:
         search: str = "",
         reason: _Reason = "",
         model: str = "",
+        segment: str = "",
         min_score: _Score = None,
         max_score: _Score = None,
         errors: _Flag = None,
         judged: _Flag = None,
+        breached: _Flag = None,
         cursor: str = "",
         limit: _Limit = None,
     ) -> dict[str, Any]:
-        wanted = Filter(search.strip(), reason, model, min_score, max_score, bool(errors), bool(judged))
+        named = gateway.settings.agents[agent].segment_named(segment) or segment
+        wanted = Filter(
+            search.strip(), reason, model, min_score, max_score, bool(errors), bool(judged), named, bool(breached)
+        )
         source, before = gateway.settings.agents[agent].objective.source, _place(cursor) if cursor else None
         await gateway.writer.flush()
         rows, place = await asyncio.to_thread(list_sessions, database, agent, source, wanted, before, limit or _PAGE)
@@ -112,10 +117,12 @@ def _summary(row: Row[Any]) -> dict[str, Any]:
         "started_at": iso(row.created_at),
         "combo": json.loads(row.combo),
         "reason": row.reason,
+        "segment": row.segment,
         "score": row.score,
         "cost_usd": row.cost_nano / NANO,
         "latency_s": row.latency_s,
         "calls": row.calls,
         "errors": row.errors,
+        "breach": row.breach,
         "judge_state": row.judge_state,
     }

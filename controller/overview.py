@@ -1,46 +1,85 @@
-"""An agent's headline figures: how its champion does, and what has been saved."""
+"""An agent's headline figures: how its champions do, and what has been saved."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import msgspec
 
 from ..config.prices import NANO
-from ..config.settings import Combo, combo_key
+from ..config.settings import Combo, Settings, combo_key
+from ..evaluator.audit.report import Setup
 from ..evaluator.intervals import interval
+from ..evaluator.plan import EvalPlan
 from ..store.database import Database
 from ..store.served import load_served
-from ..store.sessions import Moments, moments_of
+from ..store.sessions import Moments, moments_of, sums_by_segment
 from ..store.spend import spent_in_all
 from ..store.traffic import StoredTraffic
 from ..store.trials import load_trials, trial_costs
 from .live.pace import source_of
+from .reporting.setup import setup_of
+from .reporting.sources import own_champions, try_plan
 from .savings import estimate
-from .state import Turn
+from .state import State, Turn
 
 _ENOUGH_LIVE_SCORES = 10
 """With fewer, the eval set's figures are shown, if it has more."""
 
 
-def overview(database: Database, turn: Turn) -> dict[str, Any]:
-    agent, state = turn.agent, turn.state
-    restorable = (combo for combo in map(agent.carried_over, reversed(state.former)) if combo != state.champion)
-    return {
-        "champion": _champion(database, turn, agent.hold or state.champion),
-        "savings": _savings(database, turn),
-        "roles": {role: list(models) for role, models in agent.roles.items()},
-        "has_eval": agent.eval is not None,
-        "previous": None if agent.hold else next(filter(None, restorable), None),
-    }
+class Overviews:
+    """What comes from the config and the eval set alone is worked out once for each config."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._kept: dict[str, tuple[Settings, Setup, dict[str, str | None]]] = {}
+
+    def view(self, turn: Turn) -> dict[str, Any]:
+        database, agent, own = self._database, turn.agent, own_champions(turn)
+        setup, items = self._fixed(turn)
+        sums = sums_by_segment(database, turn.name, score_source(database, turn))
+        champion, sessions = agent.hold or turn.state.champion, sum(each[3] for each in sums.values())
+
+        def figures(combo: Combo, serves: Callable[[str | None], bool]) -> dict[str, Any]:
+            live = [each for (segment, key), each in sums.items() if serves(segment) and key == combo_key(combo)]
+            return _figures(combo, moments_of(live), lambda: _on_eval_set(database, turn, combo, items, serves))
+
+        def lane(name: str) -> dict[str, Any]:
+            count = sum(each[3] for (segment, _), each in sums.items() if segment == name)
+            return {
+                "champion": figures(own.get(name, champion), lambda segment: segment == name),
+                "share": count / sessions if sessions else None,
+                "previous": _previous(turn, turn.state.segments[name].state) if name in own else None,
+            }
+
+        return {
+            "champion": figures(champion, lambda segment: segment not in own),
+            "segments": {name: lane(name) for name in agent.segments},
+            "savings": _savings(database, turn),
+            "roles": {role: list(models) for role, models in agent.roles.items()},
+            "setup": msgspec.to_builtins(setup),
+            "has_eval": agent.eval is not None,
+            "previous": None if agent.hold else _previous(turn, turn.state),
+        }
+
+    def _fixed(self, turn: Turn) -> tuple[Setup, dict[str, str | None]]:
+        """With each eval item's segment, by its hash."""
+        settings, kept = turn.settings, self._kept.get(turn.name)
+        if kept is None or kept[0] is not settings:
+            plan = try_plan(settings, turn.name) if turn.agent.segments else None
+            items = {key: item.segment for key, item in plan.items.items()} if isinstance(plan, EvalPlan) else {}
+            kept = self._kept[turn.name] = settings, setup_of(settings, turn.name), items
+        return kept[1:]
 
 
-def _champion(database: Database, turn: Turn, combo: Combo) -> dict[str, Any]:
-    source, figures = "live", moments_of(database, turn.name, combo, score_source(database, turn))
-    if (
-        figures[0].size < _ENOUGH_LIVE_SCORES
-        and (tried := _on_eval_set(database, turn, combo))[0].size > figures[0].size
-    ):
+def _previous(turn: Turn, state: State) -> Combo | None:
+    restorable = (combo for combo in map(turn.agent.carried_over, reversed(state.former)) if combo != state.champion)
+    return next(filter(None, restorable), None)
+
+
+def _figures(combo: Combo, live: list[Moments], on_eval_set: Callable[[], list[Moments]]) -> dict[str, Any]:
+    source, figures = "live", live
+    if live[0].size < _ENOUGH_LIVE_SCORES and (tried := on_eval_set())[0].size > live[0].size:
         source, figures = "eval", tried
     score, cost, latency = figures
     intervals = {
@@ -56,7 +95,13 @@ def score_source(database: Database, turn: Turn) -> str:
     return source_of(turn, StoredTraffic(database, turn.name))[0]
 
 
-def _on_eval_set(database: Database, turn: Turn, combo: Combo) -> list[Moments]:
+def _on_eval_set(
+    database: Database,
+    turn: Turn,
+    combo: Combo,
+    segments: Mapping[str, str | None],
+    serves: Callable[[str | None], bool],
+) -> list[Moments]:
     """Each item's latest scored trial under today's settings, at today's prices."""
     settings = turn.settings
     records = load_trials(database, turn.name, arm=settings.arm(turn.name, combo)) if turn.agent.offers(combo) else []
@@ -64,7 +109,7 @@ def _on_eval_set(database: Database, turn: Turn, combo: Combo) -> list[Moments]:
     by_item = {}
     for record in sorted(records, key=lambda record: record.finished_at):
         holds = record.combo == combo and record.status != "unmeasured" and record.finished_at >= since
-        if holds and record.score is not None:
+        if holds and record.score is not None and serves(segments.get(record.item_hash)):
             nano = sum(settings.nanodollars(call.model, call.usage) for call in record.usage)
             by_item[record.item] = record.score, (nano if record.usage else record.cost_nano) / NANO, record.latency_s
     return [_moments([each[place] for each in by_item.values()]) for place in range(3)]
@@ -84,7 +129,7 @@ def _savings(database: Database, turn: Turn) -> dict[str, Any]:
         "first_champion": first,
         "baseline_cost_usd": None if found.baseline_nano is None else found.baseline_nano / NANO,
         "baseline_source": found.source,
-        "sessions": sum(each.sessions for each in served.values()),
+        "sessions": sum(each.sessions for its in served.values() for each in its.values()),
         "gross_usd": None if found.gross_nano is None else found.gross_nano / NANO,
         "eval_usd": evals / NANO,
         "judge_usd": judging / NANO,

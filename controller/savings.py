@@ -19,9 +19,38 @@ class Estimate(NamedTuple):
 
 
 def estimate(
+    first: Collection[str],
+    served: Mapping[str | None, Mapping[str, Served]],
+    trial_costs: Callable[[Sequence[str]], TrialCosts],
+) -> Estimate:
+    """`first` has the first champion's key, and the one that it has had since a role was added or removed.
+
+    `served` is by segment, and each is compared with itself: a costly one would else pass for a costly combo.
+    """
+    keys = sorted({key for its in served.values() for key in its})
+    pooled = _pooled(
+        first, {key: _total([its[key] for its in served.values() if key in its]) for key in keys}, trial_costs
+    )
+    if pooled.source != "live" or pooled.baseline_nano is None or len(served) < 2:
+        return pooled
+    gross, baseline, unmatched = 0.0, 0.0, []
+    for segment, its in served.items():
+        own = _total([each for key, each in its.items() if key in first])
+        rest = _total([each for key, each in its.items() if key not in first])
+        usual = own.cost_nano / own.sessions if own.sessions else pooled.baseline_nano
+        gross += usual * rest.sessions - rest.cost_nano
+        baseline += usual * (own.sessions + rest.sessions)
+        if rest.sessions and not own.sessions:
+            unmatched.append(segment or "the sessions without one")
+    note = f"{pooled.note} Each segment is compared with its own sessions"
+    note += f", but for {', '.join(sorted(unmatched))}, where the first champion never served." if unmatched else "."
+    sessions = sum(each.sessions for its in served.values() for each in its.values())
+    return Estimate(note, round(gross), baseline / sessions, "live")
+
+
+def _pooled(
     first: Collection[str], served: Mapping[str, Served], trial_costs: Callable[[Sequence[str]], TrialCosts]
 ) -> Estimate:
-    """`first` has the first champion's key, and the one that it has had since a role was added or removed."""
     own = _total([each for key, each in served.items() if key in first])
     others = {key: each for key, each in served.items() if key not in first}
     rest = _total(others.values())

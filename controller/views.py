@@ -19,6 +19,7 @@ from .agreement import judge_view
 from .ledger import read_state
 from .live.outlook import outlook_of
 from .live.pace import source_of
+from .reporting.advisors import advisor_cost_usd
 from .schedule import month_of
 from .standing import standing_view
 from .state import State, Turn
@@ -86,7 +87,7 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         "estimated": any(call.estimated for call in calls),
         **_cache_view(Spent.total(map(spent_on, calls))),
         "latency_s": row.latency_s,
-        "calls": [_call_view(call) for call in calls],
+        "calls": [_call_view(call) | {"advisor_cost_usd": advisor_cost_usd(settings, call)} for call in calls],
     }
 
 

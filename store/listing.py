@@ -46,6 +46,7 @@ class Filter:
     errors: bool = False
     judged: bool = False
     segment: str = ""
+    breached: bool = False
 
 
 def list_sessions(
@@ -57,7 +58,9 @@ def list_sessions(
     # Each bound is given as a time too, from which PostgreSQL sees that the range is narrow.
     older = [_place < _at(before), _c.created_at <= before[0]] if before else []
     conditions = list(_conditions(wanted, score))
-    query = select(*(_c[name] for name in _SHOWN), _c.judge_state, score.label("score")).where(*conditions, *older)
+    query = select(*(_c[name] for name in _SHOWN), _c.judge_state, _c.breach, score.label("score")).where(
+        *conditions, *older
+    )
     with database.read() as connection:
         if wanted.prefix and (serials := _few_with_prefix(connection, agent, clean(wanted.prefix))) is not None:
             horizon, parts = None, [query.where(_c.serial.in_(serials), _c.assigned_reason.in_(reasons))]
@@ -87,6 +90,8 @@ def _conditions(wanted: Filter, score: ColumnElement[Any]) -> Iterator[ColumnEle
         yield score <= wanted.max_score
     if wanted.errors:
         yield (_c.errors > 0) | (_c.reason == "fallback")
+    if wanted.breached:
+        yield _c.breach.is_not(None)
     if wanted.judged:
         yield _c.judge_score.is_not(None)
 

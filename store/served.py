@@ -1,4 +1,7 @@
-"""How many live sessions each combo has ever served, and for how much. It outlives the sessions' own rows."""
+"""How many live sessions each combo has ever served, and for how much. It outlives the sessions' own rows.
+
+A row's `combo` is the combo's key, and for a segment's sessions the segment's name after it.
+"""
 
 import json
 from collections import Counter, defaultdict
@@ -18,7 +21,10 @@ class Served(NamedTuple):
 
 _KEY = ("agent", "combo")
 _ADD = upsert_sql(served, _KEY, (*_KEY, *Served._fields), "{0} = served.{0} + excluded.{0}")
-_LIVE = "SELECT session, assigned_combo, calls - errors FROM sessions WHERE search_id IS NULL AND agent = "
+_LIVE = (
+    "SELECT session, assigned_combo || coalesce(segment, ''), calls - errors FROM sessions "
+    "WHERE search_id IS NULL AND agent = "
+)
 _ON_SQLITE = _LIVE + "? AND session IN (SELECT value FROM json_each(?))"
 _ON_POSTGRESQL = _LIVE + "%s AND session = ANY(ARRAY(SELECT json_array_elements_text(%s::json)))"
 
@@ -42,8 +48,12 @@ def add_served(database: Database, connection: Connection, gains: Iterable[tuple
     database.execute_each(connection, _ADD, [(*key, begun[key], billed[key]) for key in sorted(billed)])
 
 
-def load_served(database: Database, agent: str) -> dict[str, Served]:
-    """By combo key."""
+def load_served(database: Database, agent: str) -> dict[str | None, dict[str, Served]]:
+    """By segment and combo key."""
     query = select(served.c.combo, served.c.sessions, served.c.cost_nano).where(served.c.agent == agent)
+    found: dict[str | None, dict[str, Served]] = {}
     with database.read() as connection:
-        return {combo: Served(sessions, nano) for combo, sessions, nano in connection.execute(query)}
+        for key, sessions, nano in connection.execute(query):
+            combo, brace, segment = key.rpartition("}")
+            found.setdefault(segment or None, {})[combo + brace] = Served(sessions, nano)
+    return found

@@ -106,7 +106,7 @@ def totals_by_combo(database: Database, agent: str, source: str) -> list[ComboTo
 
 
 def sums_by_segment(database: Database, agent: str, source: str) -> dict[tuple[str | None, str], Sequence[Any]]:
-    """By segment and combo key: the count, total and squares of scores, then of dollars, then of seconds.
+    """By segment and combo key: the count, total and squares of scores, dollars and seconds, then the breaches.
 
     They are over those of the sessions in `totals_by_combo` that have had a call.
     """
@@ -121,7 +121,12 @@ def sums_by_segment(database: Database, agent: str, source: str) -> dict[tuple[s
         .group_by(c.segment, c.assigned_combo)
     )
     with database.read() as connection:
-        sums = connection.execute(query).one()
+        return {(row.segment, row.assigned_combo): row[:-2] for row in connection.execute(query)}
+
+
+def moments_of(groups: Sequence[Sequence[Any]]) -> list[Moments]:
+    """Of score, dollars and seconds, over some of the values of `sums_by_segment`."""
+    sums = [sum(each[at] or 0 for each in groups) for at in range(10)]
     score, cost, latency = (Moments.of_sums(*sums[start : start + 3]) for start in (0, 3, 6))
     size = Scores(score.size, score.mean).with_breaches(sums[-1], cost.size).scored
     return [Moments.of_sums(size, *sums[1:3]), cost, latency]

@@ -39,12 +39,12 @@ class _Reports:
         self._gateway = gateway
         self._kept: dict[str, _Kept] = {}
 
-    def answer(self, agent: str, source: str | None, what_if: WhatIf) -> bytes:
-        kept, question = self._current(agent), msgspec.json.encode((source, what_if))
+    def answer(self, agent: str, source: str | None, what_if: WhatIf, segment: str | None) -> bytes:
+        kept, question = self._current(agent), msgspec.json.encode((source, what_if, segment))
         if question not in kept.answers:
             if len(kept.answers) >= _MOST_ANSWERS:
                 kept.answers.clear()
-            kept.answers[question] = msgspec.json.encode(kept.sources.report(source, what_if))
+            kept.answers[question] = msgspec.json.encode(kept.sources.report(source, what_if, segment))
         return kept.answers[question]
 
     def _current(self, agent: str) -> _Kept:
@@ -76,12 +76,13 @@ def report_routes(gateway: Gateway) -> APIRouter:
         price: Annotated[list[str] | None, Query()] = None,
         cost_weight: float | None = None,
         monthly_sessions: int | None = None,
+        segment: str | None = None,
     ) -> Response:
         try:
             what_if = parse_what_if(price or (), cost_weight, monthly_sessions)
             await gateway.writer.flush()
             async with one_at_a_time:
-                body = await asyncio.to_thread(reports.answer, agent, source, what_if)
+                body = await asyncio.to_thread(reports.answer, agent, source, what_if, segment)
         except InputError as error:
             raise Refusal(400, "invalid_request", str(error)) from None
         return Response(body, media_type="application/json")

@@ -29,6 +29,8 @@ _NO_LIVE = (
     "and score them with POST /v1/feedback or a `judge`."
 )
 _LABELLED = "The answers of {:,} of the eval set's items are model-labelled, which favours the models that gave them."
+_APART = "These figures are of what the agent's champion serves, so they leave out {}."
+_ONLY_APART = "These figures are all from segments that the agent's champion does not serve: {}."
 _MIXED = "Each combo's figures are weighted to the same mix of segments, whichever it served most."
 
 
@@ -127,7 +129,8 @@ def read_sources(database: Database, turn: Turn, plan: EvalPlan | InputError | N
     segments, results = {name: within([name]) for name in agent.segments}, within([n for n in strata if n not in own])
     for kind, rest in results.items():
         if apart := [name for name in own if segments[name][kind].rows]:
-            results[kind] = _noting(rest, apart) if rest.rows else within([*strata])[kind]
+            shown, note = (rest, _APART) if rest.rows else (within([*strata])[kind], _ONLY_APART)
+            results[kind] = replace(shown, notes=(note.format(", ".join(apart)), *shown.notes))
     return Sources(champion_of(turn), Objective(**agent.objective.terms()), results, segments, own)
 
 
@@ -143,11 +146,6 @@ def _of_items(rows: Sequence[Row], segments: Collection[str | None]) -> Iterator
     for row in rows:
         if runs := [run for run in row.runs if run.segment in segments]:
             yield Row(row.combo, runs)
-
-
-def _noting(results: Results, apart: Sequence[str]) -> Results:
-    note = f"These figures are of what the agent's champion serves, so they leave out {', '.join(apart)}."
-    return replace(results, notes=(note, *results.notes))
 
 
 def _why_no_trials(turn: Turn, plan: EvalPlan | InputError | None) -> str:

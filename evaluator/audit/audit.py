@@ -18,7 +18,7 @@ from .roles import role_results
 from .segments import segment_findings
 from .skips import find_skips
 from .suggestions import with_suggestions
-from .summary import summarise
+from .summary import summarise, warnings_in
 
 
 def audit(
@@ -68,7 +68,7 @@ def audit(
         *advice_findings(report.advice),
     )
     said = summarise(report, objective, None if usual is None else combos[usual], hopeful, more)
-    skips = [*islice(said, len(skipped) + len(never_called))]
+    skips = [*islice(said, warnings_in(report))]
     return structs.replace(report, summary=(*skips, *lessons, *said, *asked.notes))
 
 

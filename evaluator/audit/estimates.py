@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from ...bandit.sequential import Moments
+from ..intervals import interval
 from .report import Interval
 from .results import Row, Totals
 
 Array = NDArray[np.float64]
 _PADDING = 2.0
-"""Two squared errors of the whole range are assumed, so that a few scores that agree do not pass for certainty."""
+"""Two squared errors of the whole range are assumed, so that a few gaps that agree do not pass for certainty."""
 _LEAST_SHRINKAGE = 1e-4
 
 
@@ -38,7 +39,8 @@ class Estimates:
     """How far each item moves each combo's score. None where there are no items."""
 
     def score(self, at: int) -> Interval:
-        return _bounded(self.scores[at], self._variances[at], self.counts[at], 0.0, 0.05)
+        count = self.counts[at]
+        return interval(count, self.scores[at], float(self._variances[at]) * count, is_score=True)
 
     def gap(self, one: int, other: int, alpha: float = 0.05) -> Interval:
         """The score of `one` less that of `other`."""
@@ -47,7 +49,7 @@ class Estimates:
         else:
             variance = np.square(self._influence[one] - self._influence[other]).sum()
         count = min(self.counts[one], self.counts[other])
-        return _bounded(self.scores[one] - self.scores[other], variance, count, -1.0, alpha)
+        return _gap(self.scores[one] - self.scores[other], variance, count, alpha)
 
 
 def estimate(rows: Sequence[Row]) -> Estimates:
@@ -128,14 +130,11 @@ def _amounts(values: Array) -> list[Interval | None]:
 
 
 def _amount(moments: Moments) -> Interval:
-    if moments.count < 2:
-        return Interval(moments.mean, None, None)
-    radius = float(stdtrit(moments.count - 1, 0.975)) * sqrt(moments.variance / moments.count)
-    return Interval(moments.mean, max(0.0, moments.mean - radius), moments.mean + radius)
+    return interval(round(moments.count), moments.mean, moments.variance)
 
 
-def _bounded(mean: float, variance: float, count: int, least: float, alpha: float) -> Interval:
+def _gap(mean: float, variance: float, count: int, alpha: float) -> Interval:
     if count < 2:
         return Interval(mean, None, None)
     radius = float(stdtrit(count - 1, 1 - alpha / 2)) * sqrt(variance + _PADDING / count**2)
-    return Interval(mean, max(least, mean - radius), min(1.0, mean + radius))
+    return Interval(mean, max(-1.0, mean - radius), min(1.0, mean + radius))

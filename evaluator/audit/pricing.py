@@ -18,10 +18,10 @@ def at_prices(results: Results, prices: Mapping[str, tuple[float, float]]) -> Re
     old = results.tariff
     known = {model: price for model, price in old.prices.items() if model not in old.unsplit}
     tariff = replace(old, prices={**old.prices, **{m: _moved(known.get(m), *rates) for m, rates in prices.items()}})
-    rows = [repriced(row, tariff) if _uses(row, prices) else row for row in results.rows]
+    rows = [repriced(row, tariff) if _uses(row, prices, old) else row for row in results.rows]
     notes = []
     for model in prices:
-        own = [at for at, row in enumerate(results.rows) if _uses(row, [model])]
+        own = [at for at, row in enumerate(results.rows) if _uses(row, [model], old)]
         stuck = [at for at in own if rows[at] is None]
         if not own:
             notes.append(f"The price of {model} changes nothing: it has no results here.")
@@ -57,11 +57,12 @@ def repriced(row: Row, tariff: Tariff) -> Row | None:
         whole = Moments(whole.count, whole.total * factor, whole.squares * factor**2)
     elif after:
         whole = Moments(len(costs), after, sum(cost**2 for cost in costs.values()))
-    return Row(row.combo, runs, row.totals._replace(cost_usd=whole))
+    return replace(row, runs=runs, totals=row.totals._replace(cost_usd=whole))
 
 
-def _uses(row: Row, models: Collection[str]) -> bool:
-    return any(model in models for model in row.combo.values())
+def _uses(row: Row, models: Collection[str], tariff: Tariff) -> bool:
+    advisors = [tariff.advisors[model].key for model in row.combo.values() if model in tariff.advisors]
+    return any(model in models for model in (*row.combo.values(), *advisors))
 
 
 def _moved(old: Price | None, given: float, taken: float) -> Price:

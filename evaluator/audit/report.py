@@ -1,6 +1,6 @@
 """What an audit finds. As JSON, it is the output of `rolecast report --json` and of the report's route."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -29,6 +29,8 @@ class ComboResult(Struct, frozen=True):
     """The plain mean. `score` is adjusted for the difficulty of the items that the combo ran on."""
     ranked: bool = True
     """It has enough results to be the best, a winner, tied or on the frontier."""
+    breach_share: float | None = None
+    """Of its sessions or trials, those that broke a budget. None where there are no budgets."""
 
 
 class ModelResult(Struct, frozen=True):
@@ -81,6 +83,66 @@ class Band(Struct, frozen=True):
     combo: Combo
 
 
+class InSegment(Struct, frozen=True):
+    """A combo's figures in one segment."""
+
+    combo: Combo
+    count: int
+    score: Interval
+    cost_usd: Interval
+    gain: Interval | None
+    """Its score less that of the agent's champion there. None if it is that combo, or if that has no results."""
+
+
+class SegmentResult(Struct, frozen=True):
+    segment: str
+    champion: Combo
+    own: bool
+    """If not, it follows the agent's champion."""
+    serving: InSegment | None
+    """The figures of `champion`."""
+    best: InSegment | None
+
+
+class Advice(Struct, frozen=True):
+    """How much `model`, as `role`, leans on its advisor."""
+
+    role: str
+    model: str
+    advisor: str
+    calls: int
+    consulting: int
+    """The calls with at least one consultation."""
+    consultations: int
+    cost_share: float | None
+    """The advisor's part of what those `calls` cost."""
+
+
+class AdvisorSetup(Struct, frozen=True):
+    model: str
+    max_uses: int
+
+
+class CandidateSetup(Struct, frozen=True):
+    provider: str
+    name: str
+    params: dict[str, Any]
+    """With secrets hidden."""
+    instructions: str | None
+    advisor: AdvisorSetup | None
+
+
+class Setup(Struct, frozen=True):
+    """What the config says beyond the models' keys."""
+
+    candidates: dict[str, CandidateSetup] = {}
+    """With their advisors. Empty if all are bare models."""
+    rules: tuple[str, ...] = ()
+    forbidden: tuple[Combo, ...] = ()
+    """Pairs of roles' models that no allowed combo has."""
+    budgets: tuple[str, ...] = ()
+
+
 class WhatIf(Struct, frozen=True):
     prices: dict[str, tuple[float, float]] = {}
     """By model: input and output, in dollars per million tokens."""
@@ -114,3 +176,8 @@ class Report(Struct, frozen=True):
     """The known prices of the models, before `what_if`."""
     never_called: tuple[str, ...] = ()
     """Roles that go uncalled whatever the models."""
+    segment: str | None = None
+    """The one that was asked for. `champion` is then the one that serves it."""
+    segments: tuple[SegmentResult, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    setup: Setup = Setup()

@@ -1,12 +1,14 @@
 """A report's findings as sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...bandit.objective import Objective
 from ...config.prices import dollars
 from ...config.settings import Combo
 from .ranking import FEW
-from .report import ComboResult, Report, Tie
+from .report import ComboResult, Interval, Report, Tie
+
+_OFTEN, _LEAST_BREACHES, _MOST_NAMED = 0.1, 3, 3
 
 
 def label(combo: Combo) -> str:
@@ -14,16 +16,46 @@ def label(combo: Combo) -> str:
     return " + ".join(combo.values())
 
 
-def summarise(report: Report, objective: Objective, usual: Combo | None, hopeful: Tie | None) -> Iterator[str]:
-    """`usual` is the winner with no what-if. `hopeful` is the cheapest that is neither tied nor shown to be worse."""
+def points(gap: Interval) -> str:
+    """As in "4.0 points more (95%: -1 to +9)"."""
+    ends = "" if gap.low is None or gap.high is None else f" (95%: {100 * gap.low:+.0f} to {100 * gap.high:+.0f})"
+    return f"{abs(100 * gap.mean):.1f} points {'less' if gap.mean < 0 else 'more'}{ends}"
+
+
+def warnings_in(report: Report) -> int:
+    """How many of the summary's first sentences are warnings."""
+    return len(report.skipped) + len(report.never_called) + len(_breaching(report))
+
+
+def _breaching(report: Report) -> list[ComboResult]:
+    """The few combos that break a budget most often, and the champion if it does so often."""
+    often = [
+        each
+        for each in report.combos
+        if (share := each.breach_share or 0) >= _OFTEN and round(share * each.count) >= _LEAST_BREACHES
+    ]
+    return sorted(often, key=lambda each: (each.combo != report.champion, -(each.breach_share or 0)))[:_MOST_NAMED]
+
+
+def summarise(
+    report: Report, objective: Objective, usual: Combo | None, hopeful: Tie | None, more: Iterable[str]
+) -> Iterator[str]:
+    """`usual` is the winner with no what-if. `hopeful` is the cheapest that is neither tied nor shown to be worse.
+
+    `more` has other findings, which go before the caveats.
+    """
     yield from (skip.message for skip in report.skipped)
     for role in report.never_called:
         yield f"No combo calls the {role}, or hardly ever. Check that the agent names that role as its model."
+    for each in _breaching(report):
+        kind = "sessions" if report.source == "live" else "trials"
+        yield f"{label(each.combo)} breaks a budget in {each.breach_share:.0%} of its {kind}. Each of those scores 0."
     yield from _best(report)
     yield from _tie(report, hopeful)
     yield from _choice(report, objective, usual)
     yield from _month(report)
     yield from _roles(report)
+    yield from more
     yield from _limits(report)
 
 

@@ -11,18 +11,21 @@ import msgspec
 import pytest
 from aiohttp import web
 from playwright.sync_api import expect
+from typer.testing import CliRunner
 
+from rolecast.cli.main import app
 from rolecast.controller.state import Comparison, Measured
 from support.browser import HOSTILE, card, figure, overflows, plotted, watched_page
+from support.desk import ADVISED_LARGE, LARGE_SMALL, add_desk, serve_desk
 from support.gateway import LARGE_LARGE, SMALL_LARGE, Gateway, config_for, wait_for, write_items
-from support.provider import Provider, Team, say
+from support.provider import Provider, Team, completion, say
 
 KEY = "admin-secret"
 ODD_ID = f"a/b?c#d&{HOSTILE}".replace(" ", "")
 
 
 class Models(Team):
-    """A team that can also judge, fail, and be held up."""
+    """A team that can also judge, fail, consult, and be held up."""
 
     def __init__(self):
         super().__init__({("small", "large"): 10})
@@ -35,6 +38,10 @@ class Models(Team):
         text = body["messages"][-1]["content"]
         if text.startswith("BEGIN"):
             return await say(request, body, json.dumps({"reason": HOSTILE, "score": 0.25}))
+        if text == "ask" and body.get("tools"):
+            called = {"name": body["tools"][-1]["function"]["name"], "arguments": "{}"}
+            asking = completion(body["model"], None, tool_calls=[{"id": "a", "type": "function", "function": called}])
+            return web.json_response(asking)
         if text == "fail":
             return web.json_response({"error": {"message": "no"}}, status=400)
         return await super().__call__(request, body)
@@ -54,6 +61,7 @@ def gateway(tmp_path_factory):
     support = config["agents"]["research"] | {"judge": {"model": "small", "sample": 1}}
     config["agents"] = {"support": support, **config["agents"], "idle": {"roles": {"writer": ["small"]}}}
     config["auth"] = {"admin_keys_env": "ADMIN_KEYS"}
+    add_desk(config)
     gateway = Gateway(tmp_path_factory.mktemp("dashboard"), config, ADMIN_KEYS=KEY, CLIENT_KEYS="sk-client")
     gateway.provider, provider.answer = provider, Models()
     try:
@@ -64,6 +72,7 @@ def gateway(tmp_path_factory):
         for number in range(19):
             serve(gateway, f"new-{number}", int(number >= 4))
         serve(gateway, ODD_ID, 1, HOSTILE)
+        serve_desk(gateway)
         gateway.call("broken", model="idle/writer", messages=[{"role": "user", "content": "fail"}])
         gateway.http.post("/v1/sessions/end", json={"agent": "support", "session": ODD_ID}).raise_for_status()
         wait_for(lambda: gateway.session(quote(ODD_ID, safe=""), "support")["judge"]["state"] == "scored")
@@ -268,6 +277,115 @@ def test_from_an_empty_agent_through_a_search_to_every_order(page, visit, gatewa
     expect(page.get_by_role("dialog")).to_contain_text("runs the agent's tools for real")
     confirm(page, "Re-select")
     assert "request" in gateway.event("search_started", 2)["reasons"]
+
+
+def command(gateway, *arguments):
+    config = ("--config", str(gateway.folder / "rolecast.yaml"))
+    return CliRunner().invoke(app, [*map(str, arguments), *config], catch_exceptions=False).stdout
+
+
+def test_segments_have_their_own_figures_and_audit(page, visit):
+    visit(agent="desk")
+    expect(figure(card(page, "Champion"), "Score")).to_have_text("90.0%")  # Without its sessions in billing.
+    billing, technical, quiet = map(rows(card(page, "Segments")).nth, range(3))
+    expect(billing).to_contain_text(re.compile(r"planner large solver small.*38\.5%100\.0%.*\$0\.0066"))
+    expect(technical).to_contain_text(re.compile(r"Follows.*61\.5%90\.0%"))
+    expect(quiet).to_contain_text("0.0%–")
+    expect(card(page, "Over time")).to_contain_text("for one segment: Promoted in billing")
+    expect(rows(card(page, "Live traffic")).filter(has_text="solver small")).to_contain_text("38.5%")
+    interval = card(page, "Champion").locator(".stat .hint").first.inner_text()
+
+    page.get_by_role("link", name="Audit").click()
+    expect(rows(card(page, "Every combo")).first).to_contain_text(f"90.0%{interval}")
+    expect(rows(card(page, "By segment")).first).to_contain_text(re.compile(r"Own champion\s*Best.*\+80\.0"))
+    page.get_by_label("Segment", exact=True).select_option("billing")
+    expect(card(page, "Findings")).to_contain_text("large + small scores best: 100.0%")
+    page.get_by_label("Segment", exact=True).select_option("quiet")
+    expect(card(page, "Combos")).to_contain_text("No session of this segment has a score yet")
+    visit(agent="desk", view="audit", segment="biling")
+    expect(page.get_by_role("alert")).to_contain_text("'biling' is not a segment")
+
+
+def test_candidates_advice_rules_and_budgets_show_in_the_report_file(browser, gateway, tmp_path):
+    file = tmp_path / "report.html"
+    command(gateway, "report", "desk", "--html", file)
+    assert "sk-in-params" not in file.read_text()
+    with watched_page(browser, file.as_uri(), viewport={"width": 375, "height": 700}) as page:
+        page.goto(file.as_uri())
+        card(page, "Best score").get_by_role("button", name="advised").click()
+        for fact in ("small from mock", "temperature: 0.2", "May consult large up to 2 times", HOSTILE):
+            expect(page.get_by_role("note")).to_contain_text(fact)
+        page.keyboard.press("Escape")
+        for finding in ("advised scores 40.0 points more", "small + large breaks a budget in 50% of its sessions"):
+            expect(card(page, "Findings")).to_contain_text(finding)
+        expect(card(page, "Advisors").locator("td")).to_have_text(
+            ["planner advised", "large", "10", "50.0%", "0.5", "76.9%"]
+        )
+        expect(rows(card(page, "Role × role"))).to_contain_text(["not measured", "forbidden", "not measured"])
+        expect(card(page, "Rules")).to_contain_text("small as planner and small as solver never serve together.")
+        expect(card(page, "Budgets")).to_contain_text("The solver may use 1 call in a session.")
+        expect(card(page, "Skipped roles").locator("pre")).to_contain_text("large-delegating:")
+        press(page, "Copy the variant of large")
+        expect(card(page, "Skipped roles").get_by_role("status")).to_have_text("Copied")
+        assert not overflows(page)
+
+
+def test_the_terminal_report_and_the_export_have_them_too(gateway):
+    shown = " ".join(command(gateway, "report", "desk").split())
+    for text in ("billing large + small 100.0% +80.0", "may consult large 2 times", "large-delegating:", "12 50%"):
+        assert text in shown
+    assert command(gateway, "report", "desk", "--segment", "Billing").startswith("desk, segment billing, on live")
+    cheaper = json.loads(command(gateway, "report", "desk", "--json", "--price", "large=0,0"))
+    assert (cheaper["advice"][0]["cost_share"], cheaper["best"]) == (0, ADVISED_LARGE)
+    exported = json.loads(command(gateway, "export", "desk", "--format", "json"))
+    assert {name: its["champion"] for name, its in exported["segments"].items()} == {"billing": LARGE_SMALL}
+    assert "ROLECAST_DESK_SEGMENT_BILLING_SOLVER_MODEL=small" in command(gateway, "export", "desk", "--format", "env")
+
+
+def test_sessions_show_segments_breaches_and_consultations(page, visit):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visit(agent="desk", view="sessions", segment="billing", min_score=57)
+    expect(rows(card(page, "Sessions"))).to_have_count(12)
+    page.get_by_text("Make an eval set").click()
+    press(page, "Copy the command")
+    expect(card(page, "Sessions").get_by_role("status")).to_have_text("Copied")
+    copied = page.evaluate("() => navigator.clipboard.readText()")
+    assert copied == "rolecast dataset desk --min-score 0.57 --segment billing"
+    visit(agent="desk", view="sessions", segment="x; ls")
+    expect(card(page, "Sessions").locator("pre")).to_have_text("rolecast dataset desk --segment 'x; ls'")
+
+    visit(agent="desk", view="sessions", breached="true")
+    expect(rows(card(page, "Sessions"))).to_contain_text([re.compile("technical.*Over budget")] * 6)
+    page.get_by_role("link", name="loops-0").click()
+    expect(page.get_by_role("alert")).to_contain_text("It broke the solver's budget of calls")
+    visit(agent="desk", view="sessions", session="asks-0")
+    expect(card(page, "Calls")).to_contain_text("1 consultation of its advisor: $0.006, 83.3% of this call")
+
+
+def test_a_segments_orders_reach_it_alone(page, visit, gateway):
+    """A live test takes hundreds of sessions, so one is put into the real status."""
+
+    def champions():
+        status = gateway.http.get("/api/agents/desk").json()
+        return [status["champion"], *(each["champion"] for each in status["segments"].values())]
+
+    test = Comparison(400, Measured(0.9, 0.012, 1.5), Measured(0.8, 0.0066, 1), 0.1, 0.02, 0, "better", True)
+    status = gateway.http.get("/api/agents/desk").json()
+    waiting = {"phase": "awaiting_approval", "challenger": SMALL_LARGE, "comparison": msgspec.to_builtins(test)}
+    status["segments"]["quiet"] |= waiting
+    status["segments"]["billing"]["regressions"] = ["quality"]
+    page.route("**/api/agents/desk", lambda route: route.fulfill(json=status))
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(agent="desk")
+    expect(page.locator(".notice")).to_contain_text(["of billing has regressed: quality", "in quiet awaits your"])
+    expect(card(page, "Challenger in quiet")).to_contain_text("In 400 pairs of live sessions")
+    assert not overflows(page)
+    for order, name in (("Approve", "quiet"), ("Roll back", "billing")):
+        press(page, f"{order} in {name}")
+        confirm(page, order)
+    assert champions() == [ADVISED_LARGE] * 3 + [SMALL_LARGE]
+    gateway.http.post("/api/agents/desk/rollback", json={"segment": "quiet"}).raise_for_status()
+    gateway.http.post("/api/agents/desk/promote", json={"segment": "billing", "combo": LARGE_SMALL}).raise_for_status()
 
 
 def test_a_live_test_and_warnings(page, visit, gateway):

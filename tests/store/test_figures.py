@@ -44,9 +44,11 @@ def test_savings_are_unknown_without_a_baseline_and_may_be_a_loss():
     def no_shared_items(keys):
         return {key: {key: 5} for key in keys}
 
-    unknown = estimate(["first"], {"new": Served(3, 30)}, no_shared_items)
+    unknown = estimate(["first"], {None: {"new": Served(3, 30)}}, no_shared_items)
     assert (unknown.gross_nano, unknown.baseline_nano, unknown.source) == (None, None, None)
-    assert estimate(["first"], {"first": Served(3, 10), "new": Served(3, 30)}, no_shared_items).gross_nano == -20
+    assert (
+        estimate(["first"], {None: {"first": Served(3, 10), "new": Served(3, 30)}}, no_shared_items).gross_nano == -20
+    )
 
 
 def test_reading_makes_no_tables(database_url):

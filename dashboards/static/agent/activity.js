@@ -74,23 +74,26 @@ function Canary({ canary }) {
   </div>`;
 }
 
-function stage({ phase, shares, challenger }) {
+function stage({ phase, shares, challenger }, segment) {
   if (!challenger) return ["Former champion on probation", "It comes back if the cheaper one proves worse."];
   if (phase === "awaiting_approval") return ["Challenger", "It waits for you to approve or reject it."];
   const share = shares.find(({ reason }) => reason === "canary")?.share;
-  return ["Challenger", share ? `As a canary, it gets ${percent(share)} of new sessions.` : "It gets no new sessions."];
+  const sessions = segment ? "the segment's new sessions" : "new sessions";
+  return ["Challenger", share ? `As a canary, it gets ${percent(share)} of ${sessions}.` : "It gets no new sessions."];
 }
 
-export function Challenger({ status }) {
+/** `status` is the agent's, or that of `segment`. */
+export function Challenger({ status, segment, children }) {
   const { challenger, comparison, canary, live_test: test } = status;
   if (!challenger && !test) return null;
-  const [title, hint] = stage(status);
+  const [title, hint] = stage(status, segment);
   const combo = html`<${Combo} large combo=${challenger ?? test.combo} />`;
-  return html`<${Card} wide title=${title} hint=${hint} tools=${combo}>
+  return html`<${Card} wide title=${segment ? `${title} in ${segment}` : title} hint=${hint} tools=${combo}>
     <div class="columns">
       ${comparison && !(test && comparison.live) && html`<${Evidence} found=${comparison} />`}
       ${test && html`<${Evidence} found=${test} />`}
       ${canary && html`<${Canary} canary=${canary} />`}
     </div>
+    ${children}
   <//>`;
 }

@@ -1,13 +1,15 @@
 // One agent's page: its heading, its warnings, and the view that the route names.
 import { Loaded, agentPath, useData } from "../lib/api.js";
+import { Known } from "../lib/candidate.js";
 import { words } from "../lib/format.js";
 import { Badge, Notice, Prose } from "../lib/parts.js";
 import { link } from "../lib/route.js";
 import { html, useEffect } from "../lib/view.js";
 import { Audit } from "./audit.js";
 import { Decisions } from "./decisions.js";
-import { Orders } from "./orders.js";
+import { Confirming, Orders, agentOrders } from "./orders.js";
 import { Overview } from "./overview.js";
+import { SegmentWarnings } from "./segments.js";
 import { Sessions } from "./sessions.js";
 
 const VIEWS = { overview: Overview, audit: Audit, sessions: Sessions, decisions: Decisions };
@@ -40,11 +42,12 @@ function Page({ route, status, overview, since }) {
         <h1 tabindex="-1">${agent}</h1>
         <span role="status"><${Badge} tone=${TONES[status.phase]}>${words(status.phase)}<//></span>
       </div>
-      <${Orders} status=${status} overview=${overview.data} />
+      <${Orders} label="Orders" orders=${agentOrders(status, overview.data)} />
     </div>
     <nav class="tabs" aria-label="Views">${Object.keys(VIEWS).map(tab)}</nav>
     <div class="grid">
       <${Warnings} status=${status} agent=${agent} />
+      <${SegmentWarnings} status=${status} view=${view} />
       <${VIEWS[view]} route=${{ ...route, view }} status=${status} overview=${overview} since=${since} />
     </div>`;
 }
@@ -52,9 +55,15 @@ function Page({ route, status, overview, since }) {
 export function Agent({ route }) {
   const status = useData(agentPath(route.agent), 5);
   // What is dear to work out is polled seldom, and fetched again whenever the loop decides something.
-  const since = JSON.stringify([status.data?.phase, status.data?.champion, status.data?.combos.length]);
+  const lanes = status.data ? [status.data, ...Object.values(status.data.segments)] : [];
+  const since = JSON.stringify([lanes.map(({ phase, champion }) => [phase, champion]), status.data?.combos.length]);
   const overview = useData(agentPath(route.agent, "/overview"), 15, since);
   return html`<${Loaded} from=${status} what="the agent">
-    ${(data) => html`<${Page} route=${route} status=${data} overview=${overview} since=${since} />`}
+    ${(data) =>
+      html`<${Known.Provider} value=${overview.data?.setup.candidates ?? {}}>
+        <${Confirming} agent=${route.agent}>
+          <${Page} route=${route} status=${data} overview=${overview} since=${since} />
+        <//>
+      <//>`}
   <//>`;
 }

@@ -6,22 +6,38 @@ import { html } from "../lib/view.js";
 import { Report, SOURCES } from "../report/report.js";
 import { WhatIf, whatIfQuery } from "./whatif.js";
 
-export const useReport = (route, since) =>
-  useData(agentPath(route.agent, "/report", [["source", route.source], ...whatIfQuery(route)]), 15, since);
+export function useReport(route, since) {
+  const query = [["source", route.source], ["segment", route.segment], ...whatIfQuery(route)];
+  return useData(agentPath(route.agent, "/report", query), 15, since);
+}
 
-export function SourcePicker({ route, report }) {
-  const options = [...new Set([...report.sources, report.source])].map((source) => [source, SOURCES[source]]);
+function SegmentPicker({ route, segments }) {
+  const names = Object.keys(segments);
+  if (!names.length && !route.segment) return null;
+  const whole = names.some((name) => segments[name].own) ? "What the agent's champion serves" : "All segments";
+  const choose = ({ target }) => go({ ...route, segment: target.value });
+  return html`<select aria-label="Segment" value=${route.segment ?? ""} onChange=${choose}>
+    <option value="">${whole}</option>
+    ${[...new Set([...names, route.segment].filter(Boolean))].map((name) => html`<option>${name}</option>`)}
+  </select>`;
+}
+
+/** `report` is missing while the route names a segment that the agent does not have. */
+export function SourcePicker({ route, report, status }) {
+  const options = report && [...new Set([...report.sources, report.source])].map((source) => [source, SOURCES[source]]);
   const choose = (source) => go({ ...route, source });
   return html`<div class="wide tools">
     <span class="hint">Combos as measured on</span>
-    <${Choice} label="Source" options=${options} value=${report.source} onChange=${choose} />
+    ${report && html`<${Choice} label="Source" options=${options} value=${report.source} onChange=${choose} />`}
+    <${SegmentPicker} route=${route} segments=${status.segments} />
   </div>`;
 }
 
-export function Audit({ route, since }) {
+export function Audit({ route, status, since }) {
   const report = useReport(route, since);
   const { data } = report;
-  return html`${data?.sources.length > 0 && html`<${SourcePicker} route=${route} report=${data} />`}
+  const hasChoice = data?.sources.length > 0 || route.segment;
+  return html`${hasChoice && html`<${SourcePicker} route=${route} report=${data} status=${status} />`}
     ${(data?.combos.length > 0 || whatIfQuery(route).length > 0) && html`<${WhatIf} route=${route} report=${data} />`}
     <${Loaded} from=${report} what="the report">${(found) => html`<${Report} report=${found} />`}<//>`;
 }

@@ -4,9 +4,11 @@ import { dollars, percent, plural, range, seconds } from "../lib/format.js";
 import { Card, Combo, Disclosure, Prose, Stat } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 
-function basis({ source, count }) {
-  if (!source) return "It has not been measured yet.";
-  return `Means of ${plural(count, source === "live" ? "live session" : "eval item")}, with 95% intervals.`;
+function basis({ source, count }, segments) {
+  const own = Object.keys(segments).filter((name) => segments[name].own);
+  const apart = own.length ? ` It does not serve ${own.join(", ")}, which only the saving includes.` : "";
+  if (!source) return `It has not been measured yet.${apart}`;
+  return `Means of ${plural(count, source === "live" ? "live session" : "eval item")}, with 95% intervals.${apart}`;
 }
 
 function Figures({ champion, savings }) {
@@ -35,7 +37,8 @@ function Figures({ champion, savings }) {
 
 export function Champion({ status, overview }) {
   const combo = html`<${Combo} large combo=${overview.data?.champion.combo ?? status.champion} />`;
-  return html`<${Card} wide title="Champion" hint=${overview.data && basis(overview.data.champion)} tools=${combo}>
+  const hint = overview.data && basis(overview.data.champion, status.segments);
+  return html`<${Card} wide title="Champion" hint=${hint} tools=${combo}>
     <${Loaded} from=${overview} what="its figures">${(data) => html`<${Figures} ...${data} />`}<//>
   <//>`;
 }

@@ -18,7 +18,12 @@ const TONES = {
 
 const Event = ({ at, kind, detail }) =>
   html`<li>
-    <div><${Badge} tone=${TONES[kind]}>${words(kind)}<//><time datetime=${at}>${moment(at)}</time></div>
+    <div>
+      <span class="badges">
+        <${Badge} tone=${TONES[kind]}>${words(kind)}<//>${detail.segment && html`<${Badge}>${detail.segment}<//>`}
+      </span>
+      <time datetime=${at}>${moment(at)}</time>
+    </div>
     <p><${Prose} text=${detail.message} /></p>
   </li>`;
 

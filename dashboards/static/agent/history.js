@@ -36,6 +36,8 @@ const COLUMNS = [
 
 const secondsOf = ({ at }) => Date.parse(at) / 1000;
 
+const named = ({ kind, detail: { segment } }) => (segment ? `${words(kind)} in ${segment}` : words(kind));
+
 function timeAxis(colours, min, max) {
   const step = TICK_STEPS.find((each) => (max - min) / each <= 6) ?? 90 * DAY;
   const offset = new Date(min * 1000).getTimezoneOffset() * 60;
@@ -79,11 +81,15 @@ function describe(colours, field, history, events) {
   const marks = events.map((event) => ({ x: secondsOf(event), y: 1, event }));
   const colour = colours.accent;
   const datasets = [
-    ...Object.entries(MARKS).map(([kind, { pointStyle, colour }]) => ({
-      data: marks.filter(({ event }) => event.kind === kind),
-      ...{ yAxisID: "top", pointStyle, backgroundColor: colours[colour], pointRadius: 7, pointHoverRadius: 8 },
-      ...{ pointBorderColor: colours.card, clip: false },
-    })),
+    ...Object.entries(MARKS).flatMap(([kind, { pointStyle, colour }]) =>
+      [false, true].map((isHollow) => ({
+        data: marks.filter(({ event }) => event.kind === kind && Boolean(event.detail.segment) === isHollow),
+        ...{ yAxisID: "top", pointStyle, pointRadius: 7, pointHoverRadius: 8, clip: false },
+        ...(isHollow
+          ? { backgroundColor: colours.card, pointBorderColor: colours[colour], pointBorderWidth: 2 }
+          : { backgroundColor: colours[colour], pointBorderColor: colours.card }),
+      })),
+    ),
     {
       ...{ data, showLine: true, borderColor: colour, borderWidth: 2, borderJoinStyle: "round", clip: false },
       ...{
@@ -102,7 +108,7 @@ function describe(colours, field, history, events) {
   const callbacks = {
     title: ([{ raw }]) => moment((raw.event ?? raw).at),
     label: ({ raw }) =>
-      raw.event ? words(raw.event.kind) : `${series.write(raw.y)} in ${plural(raw.sessions, "session")}`,
+      raw.event ? named(raw.event) : `${series.write(raw.y)} in ${plural(raw.sessions, "session")}`,
   };
   const under = ({ ctx, chartArea, scales }) => {
     for (const { x, event } of marks) {
@@ -127,8 +133,11 @@ function Charts({ agent, history, events }) {
       : html`<${Empty} title="No session has a score" command=${feedbackCommand(agent)}>
           Send feedback, or give the agent a <code>judge</code>.
         <//>`;
+  const entries = Object.entries(MARKS).map(([kind, { mark }]) => [mark, words(kind)]);
+  const inSegments = [...new Set(marked.filter((event) => event.detail.segment).map(named))];
+  if (inSegments.length) entries.push(["ring", `Hollow, for one segment: ${inSegments.slice(-4).join(", ")}`]);
   return html`<div class="columns">${Object.entries(SERIES).map(chart)}</div>
-    <${Legend} entries=${Object.entries(MARKS).map(([kind, { mark }]) => [mark, words(kind)])} />
+    <${Legend} entries=${entries} />
     <${Disclosure} title="Show as a table">
       <${Table} label="Score and cost over time" columns=${COLUMNS} rows=${history.points.toReversed()} first=${12} />
     <//>`;

@@ -2,15 +2,15 @@
 import { agentPath, refresh, request } from "../lib/api.js";
 import { Combo, Notice, Prose } from "../lib/parts.js";
 import { submitting } from "../lib/route.js";
-import { html, useLayoutEffect, useRef, useState } from "../lib/view.js";
+import { createContext, html, useContext, useLayoutEffect, useRef, useState } from "../lib/view.js";
 
 const SEARCH = "A search starts on the eval set. It runs the agent's tools for real, and may spend `eval.budget_usd`.";
 const EXPLORE = "Combos that were set aside are tried again, on the share of new sessions that `explore` allows.";
 const FREEZE = "Every new session gets the champion. Nothing is searched, explored or promoted until you unfreeze it.";
 const UNFREEZE = "Searches, exploration and promotions go on, unless the config has a `hold`.";
 
-function ordersFor({ phase, challenger, champion }, overview) {
-  const isFrozen = phase === "frozen";
+/** Those that the agent and its segments have in common. */
+function aboutCombos({ challenger, champion }, previous) {
   const orders = [
     challenger && {
       ...{ name: "Approve", route: "promote", look: "primary", stands: true, body: { combo: challenger } },
@@ -24,13 +24,35 @@ function ordersFor({ phase, challenger, champion }, overview) {
       combos: { Challenger: challenger },
       effect: "It is dropped, and is not promoted automatically again. The champion stays.",
     },
-    overview?.previous && {
+    previous && {
       ...{ name: "Roll back", route: "rollback", look: "danger", question: "Roll back to the previous champion?" },
       body: { combo: champion },
-      combos: { Restores: overview.previous, Replaces: champion },
+      combos: { Restores: previous, Replaces: champion },
       effect: "New sessions get it at once. The combo that it replaces is not promoted automatically again.",
       option: ["evict", "Move open sessions too, which loses their prompt caches"],
     },
+  ];
+  return orders.filter(Boolean);
+}
+
+/** `names` picks among Approve, Reject and Roll back. */
+export const segmentOrders = (segment, lane, previous, ...names) =>
+  aboutCombos(lane, previous)
+    .filter(({ name }) => names.includes(name))
+    .map((order) => ({
+      ...order,
+      label: `${order.name} in ${segment}`,
+      body: { ...order.body, segment },
+      question: order.question.replace("?", ` in ${segment}?`),
+      effect: `${order.effect} No other segment changes.`,
+    }));
+
+export function agentOrders(status, overview) {
+  const isFrozen = status.phase === "frozen";
+  const own = Object.keys(status.segments).filter((name) => status.segments[name].own);
+  const apart = own.length ? ` Segments keep their own champions: ${own.join(", ")}.` : "";
+  const orders = [
+    ...aboutCombos(status, overview?.previous).map((order) => ({ ...order, effect: order.effect + apart })),
     overview &&
       !isFrozen && {
         ...{ name: "Re-select", route: "reselect", question: "Select again?" },
@@ -91,13 +113,20 @@ function Confirmation({ agent, order, onClose }) {
   </dialog>`;
 }
 
-export function Orders({ status, overview }) {
+const Ask = createContext();
+
+/** Holds the open question, so that it stays when a poll takes its button away. */
+export function Confirming({ agent, children }) {
   const [asked, ask] = useState(null);
-  const button = (order) =>
-    html`<button key=${order.name} class=${order.stands ? "primary" : undefined} onClick=${() => ask(order)}>
-      ${order.name}
-    </button>`;
-  return html`<div class="tools" role="group" aria-label="Orders">${ordersFor(status, overview).map(button)}</div>
+  return html`<${Ask.Provider} value=${ask}>${children}<//>
     ${asked &&
-    html`<${Confirmation} key=${asked.name} agent=${status.agent} order=${asked} onClose=${() => ask(null)} />`}`;
+    html`<${Confirmation} key=${asked.question} agent=${agent} order=${asked} onClose=${() => ask(null)} />`}`;
+}
+
+export function Orders({ label, orders }) {
+  const ask = useContext(Ask);
+  const button = (order) =>
+    html`<button key=${order.name} class=${order.stands ? "primary" : undefined} aria-label=${order.label}
+      onClick=${() => ask(order)}>${order.name}</button>`;
+  return orders.length > 0 && html`<div class="tools" role="group" aria-label=${label}>${orders.map(button)}</div>`;
 }

@@ -1,24 +1,29 @@
 import { Loaded } from "../lib/api.js";
 import { html } from "../lib/view.js";
 import { Maps, NoResults } from "../report/report.js";
+import { Setup } from "../report/setup.js";
 import { Challenger, Search } from "./activity.js";
 import { SourcePicker, useReport } from "./audit.js";
 import { Champion } from "./champion.js";
 import { LatestDecisions } from "./decisions.js";
 import { History } from "./history.js";
+import { Segments } from "./segments.js";
 import { FirstSession, Traffic } from "./traffic.js";
 
-function Combos({ route, since }) {
+function Combos({ route, status, since }) {
+  const picker = (report) => html`<${SourcePicker} route=${route} report=${report} status=${status} />`;
   const show = (report) =>
     report.combos.length
-      ? html`<${SourcePicker} route=${route} report=${report} /><${Maps} report=${report} withTable />`
-      : html`<${NoResults} report=${report} />`;
+      ? html`${picker(report)}<${Maps} report=${report} withTable />`
+      : html`${route.segment && picker(report)}<${NoResults} report=${report} />`;
   return html`<${Loaded} from=${useReport(route, since)} what="the combos">${show}<//>`;
 }
 
+const Config = ({ overview: { data } }) => data && html`<${Setup} setup=${data.setup} />`;
+
 export function Overview(page) {
   const panels = page.status.combos.length
-    ? [Champion, Search, Challenger, Combos, History, Traffic, LatestDecisions]
-    : [Champion, Search, Challenger, FirstSession, Combos, LatestDecisions];
+    ? [Champion, Search, Challenger, Segments, Combos, History, Traffic, LatestDecisions, Config]
+    : [Champion, Search, Challenger, Segments, FirstSession, Combos, LatestDecisions, Config];
   return panels.map((Panel) => html`<${Panel} key=${Panel.name} ...${page} />`);
 }

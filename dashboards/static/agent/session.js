@@ -1,7 +1,7 @@
 // One session: its calls, and what the judge said of it.
 import { Loaded, agentPath, useData } from "../lib/api.js";
-import { count, dollars, moment, percent, seconds, words } from "../lib/format.js";
-import { Badge, Card, Code, Combo, Disclosure, Stat } from "../lib/parts.js";
+import { budgetName, count, dollars, moment, percent, plural, seconds, words } from "../lib/format.js";
+import { Badge, Card, Code, Combo, Disclosure, Notice, Stat } from "../lib/parts.js";
 import { link } from "../lib/route.js";
 import { html, useEffect, useRef } from "../lib/view.js";
 
@@ -13,6 +13,18 @@ function tokens(usage) {
     ([name, amount]) => `${count(amount)} ${name.slice(0, -"_tokens".length).replaceAll("_", " ")}`,
   );
   return text.length > 0 && `tokens: ${text.join(", ")}`;
+}
+
+function Consultations({ call }) {
+  const asked = (call.usage?.parts ?? []).filter((part) => part.advice);
+  if (!asked.length) return null;
+  const usd = call.advisor_cost_usd;
+  const share = usd !== null && call.cost_usd > 0 && `: ${dollars(usd)}, ${percent(usd / call.cost_usd)} of this call`;
+  const line = ({ model, advice, usage }) => [model, advice === "failed" && "gave no advice", tokens(usage)];
+  return html`<div>
+    <p><b>${plural(asked.length, "consultation")} of its advisor</b>${share}</p>
+    <ol class="hint">${asked.map((part) => html`<li>${line(part).filter(Boolean).join(" · ")}</li>`)}</ol>
+  </div>`;
 }
 
 function Call({ call }) {
@@ -34,6 +46,7 @@ function Call({ call }) {
       <p>${facts.filter(Boolean).join(" · ")}</p>
       <p class="hint">${moment(call.at)} · ${call.request_id}</p>
     </div>
+    <${Consultations} call=${call} />
     ${
       said &&
       html`<${Disclosure} title="Prompt and reply">
@@ -55,13 +68,20 @@ function Details({ found }) {
   const { trial, judge, calls, tags } = found;
   const times = `Started ${moment(found.started_at)}${found.ended_at ? `, ended ${moment(found.ended_at)}` : ""}.`;
   const hasText = calls.some((call) => call.content);
-  return html`<${Card} wide title=${found.session} hint=${times} tools=${html`<${Combo} large combo=${found.combo} />`}>
+  const breach =
+    found.breach &&
+    html`<${Notice} tone="bad" title="It broke ${budgetName(found.breach)}">
+      A call was refused, so the session scores 0 whatever its feedback.
+    <//>`;
+  return html`${breach}
+    <${Card} wide title=${found.session} hint=${times} tools=${html`<${Combo} large combo=${found.combo} />`}>
       <dl class="stats small">
         <${Stat} label="Score" value=${percent(found.score)}
           note=${found.feedback !== null && `Feedback: ${percent(found.feedback)}`} />
         <${Stat} label="Cost" value=${cost(found)} />
         <${Stat} label="Latency" value=${seconds(found.latency_s)} />
         <${Stat} label="Reason" value=${words(found.reason)} note=${!found.counted && "Not in the live statistics"} />
+        ${found.segment && html`<${Stat} label="Segment" value=${found.segment} />`}
       </dl>
       ${tags.length > 0 && html`<p class="hint">Tags: ${tags.join(", ")}</p>`}
     <//>

@@ -1,21 +1,22 @@
 // Sessions, filtered and paged.
 import { Loaded, agentPath, useData } from "../lib/api.js";
-import { count, dollars, moment, percent, seconds, words } from "../lib/format.js";
+import { budgetName, count, dollars, moment, percent, seconds, words } from "../lib/format.js";
 import { Badge, Card, Combo, Empty, Field, Table } from "../lib/parts.js";
 import { go, link, submitting, useDraft } from "../lib/route.js";
 import { html, useState } from "../lib/view.js";
+import { Dataset } from "./dataset.js";
 import { Session } from "./session.js";
 import { FirstSession } from "./traffic.js";
 
 const PAGE = 25;
-const FILTERS = ["search", "reason", "model", "min_score", "max_score", "errors", "judged"];
+const FILTERS = ["search", "reason", "model", "segment", "min_score", "max_score", "errors", "judged", "breached"];
 const REASONS = ["champion", "explore", "canary", "eval", "fallback", "repinned"];
 
 const filtersOf = (route) => Object.fromEntries(FILTERS.map((name) => [name, route[name]]));
 // Scores are typed as they are shown, in percent.
-const asked = ([name, value]) => [name, value && name.endsWith("_score") ? String(value / 100) : value];
+const asked = ([name, value]) => [name, value && name.endsWith("_score") ? String(+(value / 100).toFixed(10)) : value];
 
-function Filters({ route, models }) {
+function Filters({ route, models, segments, hasBudgets }) {
   const { draft, set, bind, reset } = useDraft(filtersOf(route));
   const show = (filters) => go({ agent: route.agent, view: route.view, ...filters });
   function clear() {
@@ -40,7 +41,11 @@ function Filters({ route, models }) {
     <${Field} label="Score from (%)"><input ...${score} ...${bind("min_score")} /><//>
     <${Field} label="Score to (%)"><input ...${score} ...${bind("max_score")} /><//>
     <${Field} label="Model">${select("model", models)}<//>
-    <div class="fields">${check("errors", "With errors")}${check("judged", "Judged")}</div>
+    ${segments.length > 0 && html`<${Field} label="Segment">${select("segment", segments)}<//>`}
+    <div class="fields">
+      ${check("errors", "With errors")}${check("judged", "Judged")}
+      ${(hasBudgets || route.breached) && check("breached", "Over budget")}
+    </div>
     <div class="tools">
       <button class="primary">Filter</button><button type="button" onClick=${clear}>Clear</button>
     </div>
@@ -61,9 +66,13 @@ function Pager({ route, next, trail, setTrail }) {
   </nav>`;
 }
 
-function columnsFor(route) {
-  const calls = (row) =>
-    html`${row.errors > 0 && html`<${Badge} tone="bad">${count(row.errors)} failed<//>`} ${count(row.calls)}`;
+function trouble({ breach, errors }) {
+  if (breach) return html`<span title="It broke ${budgetName(breach)}"><${Badge} tone="bad">Over budget<//></span>`;
+  return errors > 0 && html`<${Badge} tone="bad">${count(errors)} failed<//>`;
+}
+
+function columnsFor(route, segments) {
+  const calls = (row) => html`${trouble(row)} ${count(row.calls)}`;
   return [
     {
       title: "Session",
@@ -72,12 +81,13 @@ function columnsFor(route) {
           <small class="nowrap">${moment(row.started_at)}${row.judge_state === "scored" && " · judged"}</small>`,
     },
     { title: "Combo", cell: (row) => html`<${Combo} combo=${row.combo} />` },
+    segments.length > 0 && { title: "Segment", cell: (row) => row.segment ?? "–" },
     { title: "Reason", cell: (row) => words(row.reason) },
     { title: "Score", numeric: true, cell: (row) => percent(row.score) },
     { title: "Cost", numeric: true, cell: (row) => dollars(row.cost_usd) },
     { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
     { title: "Calls", numeric: true, cell: calls },
-  ];
+  ].filter(Boolean);
 }
 
 function List({ route, status, overview, ...paging }) {
@@ -85,11 +95,12 @@ function List({ route, status, overview, ...paging }) {
   const query = [...filters.map(asked), ["cursor", route.cursor], ["limit", PAGE]];
   const page = useData(agentPath(route.agent, "/sessions", query), 10);
   const models = [...new Set(Object.values(overview.data?.roles ?? {}).flat())];
+  const [segments, hasBudgets] = [Object.keys(status.segments), overview.data?.setup.budgets.length > 0];
   const isAll = !route.cursor && filters.every(([, value]) => !value);
   const show = ({ sessions, next }) =>
     html`${
       sessions.length
-        ? html`<${Table} label="Sessions" columns=${columnsFor(route)} rows=${sessions}
+        ? html`<${Table} label="Sessions" columns=${columnsFor(route, segments)} rows=${sessions}
             rowKey=${(row) => row.session} />`
         : html`<${Empty} title="No session matches">
             ${isAll ? "None has come yet." : "Loosen or clear the filters."}
@@ -98,8 +109,9 @@ function List({ route, status, overview, ...paging }) {
       ${(next || route.cursor) && html`<${Pager} route=${route} next=${next} ...${paging} />`}`;
   return html`${!status.combos.length && isAll && html`<${FirstSession} status=${status} />`}
     <${Card} wide title="Sessions" hint="The newest first.">
-      <${Filters} route=${route} models=${models} />
+      <${Filters} route=${route} models=${models} segments=${segments} hasBudgets=${hasBudgets} />
       <${Loaded} from=${page} what="the sessions">${show}<//>
+      <${Dataset} agent=${route.agent} filters=${Object.fromEntries(filters.map(asked))} />
     <//>`;
 }
 

@@ -1,10 +1,8 @@
 // Live sessions by combo, or how to send the first one.
 import { gatewayUrl, storedKey } from "../lib/api.js";
-import { count, dollars, percent, sameCombo, seconds } from "../lib/format.js";
+import { count, dollars, percent, quoted, sameCombo, seconds } from "../lib/format.js";
 import { Card, Combo, Empty, Prose, Table } from "../lib/parts.js";
 import { html } from "../lib/view.js";
-
-const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 function curl(path, body, ...headers) {
   if (storedKey()) headers.push("Authorization: Bearer CLIENT_KEY");
@@ -24,10 +22,18 @@ export function FirstSession({ status: { agent, champion } }) {
   <//>`;
 }
 
-export function Traffic({ status }) {
-  const others = status.shares.reduce((sum, { share }) => sum + share, 0);
-  const shareOf = (combo) =>
-    sameCombo(combo, status.champion) ? 1 - others : status.shares.find((each) => sameCombo(each.combo, combo))?.share;
+function shareIn({ champion, shares }, combo) {
+  if (sameCombo(combo, champion)) return shares.reduce((left, { share }) => left - share, 1);
+  return shares.find((each) => sameCombo(each.combo, combo))?.share ?? 0;
+}
+
+export function Traffic({ status, overview: { data } }) {
+  const lanes = Object.entries(status.segments).map(([name, lane]) => [lane, data?.segments[name]?.share ?? 0]);
+  lanes.push([status, lanes.reduce((left, [, weight]) => left - weight, 1)]);
+  const shareOf = (combo) => lanes.reduce((sum, [lane, weight]) => sum + weight * shareIn(lane, combo), 0) || null;
+  const hasBreaches = data?.setup.budgets.length > 0 || status.combos.some((row) => row.breaches > 0);
+  const pooled = " These plain means pool the segments, so compare combos in the audit.";
+  const hint = html`<${Prose} text=${status.outlook.summary} />${lanes.length > 1 && pooled}`;
   const columns = [
     { title: "Combo", cell: (row) => html`<${Combo} combo=${row.combo} />` },
     { title: "Gets now", numeric: true, cell: (row) => percent(shareOf(row.combo)) },
@@ -36,8 +42,9 @@ export function Traffic({ status }) {
     { title: "Score", numeric: true, cell: (row) => percent(row.score) },
     { title: "Cost a session", numeric: true, cell: (row) => dollars(row.cost_usd) },
     { title: "Latency", numeric: true, cell: (row) => seconds(row.latency_s) },
-  ];
-  return html`<${Card} wide title="Live traffic" hint=${html`<${Prose} text=${status.outlook.summary} />`}>
+    hasBreaches && { title: "Over budget", numeric: true, cell: (row) => percent(row.breaches / row.sessions) },
+  ].filter(Boolean);
+  return html`<${Card} wide title="Live traffic" hint=${hint}>
     <${Table} label="Live traffic by combo" columns=${columns} rows=${status.combos} first=${6} />
   <//>`;
 }

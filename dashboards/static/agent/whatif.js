@@ -15,7 +15,7 @@ export function whatIfQuery(route) {
 }
 
 export function WhatIf({ route, report }) {
-  const { agent, view, source, cost_weight, monthly_sessions } = route;
+  const { agent, view, source, segment, cost_weight, monthly_sessions } = route;
   const { draft, set, bind, reset } = useDraft({ cost_weight, monthly_sessions, asked: whatIfQuery(route) });
   const known = report?.prices ?? {};
   const priceOf = (model) => route[PRICE + model]?.split(",") ?? known[model];
@@ -30,7 +30,7 @@ export function WhatIf({ route, report }) {
   }
   function clear() {
     reset();
-    go({ agent, view, source });
+    go({ agent, view, source, segment });
   }
 
   const amount = { type: "number", min: 0, step: "any" };

@@ -28,6 +28,15 @@ export function range(interval, write) {
   return low === high ? null : `${low} to ${high}`;
 }
 
+export const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** A budget's name, such as `solver.cost_usd`, in words. */
+export function budgetName(breach) {
+  const at = breach.lastIndexOf(".");
+  const what = breach.slice(at + 1).replace("cost_usd", "dollars").replace("_", " ");
+  return `the ${at < 0 ? "session" : breach.slice(0, at)}'s budget of ${what}`;
+}
+
 export const comboLines = (combo) => Object.entries(combo).map(([role, model]) => `${role}: ${model}`);
 export const sameCombo = (one, other) =>
   Boolean(one && other) &&

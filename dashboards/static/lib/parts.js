@@ -1,6 +1,7 @@
 // The pieces that panels are made of.
-import { count } from "./format.js";
-import { html, useId, useState } from "./view.js";
+import { Model } from "./candidate.js";
+import { count, range } from "./format.js";
+import { html, useId, useRef, useState } from "./view.js";
 
 export function Card({ title, hint, tools, wide, children }) {
   const id = useId();
@@ -16,7 +17,8 @@ export function Card({ title, hint, tools, wide, children }) {
 export const Combo = ({ combo, large }) =>
   html`<span class=${large ? "combo large" : "combo"}>
     ${Object.entries(combo).map(
-      ([role, model]) => html`<span class="cast"><span class="role">${role}</span> <b>${model}</b></span>${" "}`,
+      ([role, model]) =>
+        html`<span class="cast"><span class="role">${role}</span> <b><${Model} name=${model} /></b></span>${" "}`,
     )}
   </span>`;
 
@@ -40,6 +42,28 @@ export const Notice = ({ tone = "warn", title, children }) =>
   </div>`;
 
 export const Code = ({ children }) => html`<pre tabindex="0"><code>${children}</code></pre>`;
+
+/** A page on plain HTTP has no clipboard. There the text is selected, for the user to copy. */
+export function Copyable({ label, text }) {
+  const [[about, said], say] = useState([]);
+  const block = useRef();
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      say([text, "Copied"]);
+    } catch {
+      getSelection().selectAllChildren(block.current.querySelector("code"));
+      say([text, document.execCommand("copy") ? "Copied" : "Selected, for you to copy"]);
+    }
+  }
+  return html`<div class="copyable" ref=${block}>
+    <${Code}>${text}<//>
+    <div class="tools">
+      <button type="button" aria-label="Copy ${label}" onClick=${copy}>Copy</button>
+      <span class="hint" role="status">${about === text && said}</span>
+    </div>
+  </div>`;
+}
 
 /** Text in which `backticks` mark code, as they do in the gateway's messages. */
 export const Prose = ({ text }) =>
@@ -65,6 +89,13 @@ export const Choice = ({ label, options, value, onChange }) =>
         html`<button type="button" aria-pressed=${option === value} onClick=${() => onChange(option)}>${text}</button>`,
     )}
   </div>`;
+
+/** A column of a `Table`: the mean of the interval that `of(row)` gives, above its ends. */
+export const measured = (title, of, write) => ({
+  title,
+  numeric: true,
+  cell: (row) => html`${write(of(row)?.mean)}<small>${range(of(row), write)}</small>`,
+});
 
 export const Scroll = ({ label, children }) =>
   html`<div class="scroll" tabindex="0" role="group" aria-label=${label}>${children}</div>`;

@@ -1,15 +1,11 @@
-import { count, dollars, percent, range, sameCombo, seconds } from "../lib/format.js";
-import { Badge, Card, Combo, Table } from "../lib/parts.js";
+import { count, dollars, percent, sameCombo, seconds } from "../lib/format.js";
+import { Badge, Card, Combo, Table, measured } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 
 export const resultOf = (report, combo) => report.combos.find((result) => sameCombo(result.combo, combo));
 export const unitOf = (report) => (report.source === "live" ? "scored session" : "item");
 
-const measure = (title, field, write) => ({
-  title,
-  numeric: true,
-  cell: (row) => html`${write(row[field]?.mean)}<small>${range(row[field], write)}</small>`,
-});
+const measure = (title, field, write) => measured(title, (row) => row[field], write);
 
 function badges(report, row) {
   const isBest = sameCombo(row.combo, report.best);
@@ -31,6 +27,7 @@ export function CombosTable({ report }) {
     measure("Cost a session", "cost_usd", dollars),
     has("latency_s") && measure("Latency", "latency_s", seconds),
     has("monthly_usd") && { title: "A month", numeric: true, cell: (row) => dollars(row.monthly_usd) },
+    has("breach_share") && { title: "Over budget", numeric: true, cell: (row) => percent(row.breach_share) },
     { title: report.source === "live" ? "Sessions" : "Items", numeric: true, cell: (row) => count(row.count) },
   ];
   return html`<${Table} label="Combos" columns=${columns.filter(Boolean)} rows=${report.combos} first=${10} />`;

@@ -1,6 +1,6 @@
 // What the audit found: its sentences, the combos that matter, and the roles that go uncalled.
 import { dollars, number, percent, range, sameCombo } from "../lib/format.js";
-import { Card, Combo, Prose, Table } from "../lib/parts.js";
+import { Card, Combo, Copyable, Prose, Table } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 import { resultOf } from "./combos.js";
 
@@ -54,7 +54,13 @@ export function Skips({ report }) {
     { title: "Of its sessions", numeric: true, cell: (skip) => percent(skip.share) },
     { title: "Score", numeric: true, cell: (skip) => percent(skip.score) },
   ];
+  const suggested = new Map(report.skipped.filter((skip) => skip.suggestion).map((skip) => [skip.suggestion, skip]));
   return html`<${Card} wide title="Skipped roles" hint="Under these models, another role is rarely or never called.">
     <${Table} label="Skipped roles" columns=${columns} rows=${report.skipped} first=${10} />
+    ${[...suggested.values()].map(
+      ({ model, suggestion }) =>
+        html`<p>A variant of <b>${model}</b> that is told to delegate shows whether the prompt is at fault:</p>
+          <${Copyable} label="the variant of ${model}" text=${suggestion.trimEnd()} />`,
+    )}
   <//>`;
 }

@@ -1,4 +1,5 @@
 // One role's models against another's. It is a table, so every shade has its figure.
+import { Model } from "../lib/candidate.js";
 import { dollars, percent, plural, sameCombo } from "../lib/format.js";
 import { Card, Choice, Field, Scroll } from "../lib/parts.js";
 import { html, useState } from "../lib/view.js";
@@ -8,10 +9,17 @@ const MEASURES = {
   cost: { write: dollars, scale: Math.log, field: "cost_usd", more: "higher cost" },
 };
 
-const modelsOf = (report, name) => report.roles.find(({ role }) => role === name).models.map(({ model }) => model);
+/** A model that rules keep from the others' partners has no mean for its role, but it does have its cells. */
+function modelsOf(report, name) {
+  const compared = report.roles.find(({ role }) => role === name).models.map(({ model }) => model);
+  const { rules, forbidden } = report.setup;
+  const others = rules.length ? [...report.combos.map(({ combo }) => combo), ...forbidden] : [];
+  return [...new Set([...compared, ...others.flatMap((combo) => combo[name] ?? [])])];
+}
 
 /** Whether the map needs the page's whole width. */
-export const isLarge = (report) => report.roles.length > 1 && report.roles.some(({ models }) => models.length > 5);
+export const isLarge = (report) =>
+  report.roles.length > 1 && report.roles.some(({ role }) => modelsOf(report, role).length > 5);
 
 /** For each pair of models, its best combo, among the ranked if it has any. The report lists the best first. */
 function bestByPair(report, down, across) {
@@ -48,6 +56,8 @@ export function HeatMap({ report, wide }) {
 
   function cell(row, column) {
     const result = cells.get(JSON.stringify([row, column]));
+    if (!result && report.setup.forbidden.some((pair) => pair[down] === row && pair[across] === column))
+      return html`<td class="forbidden"><small>forbidden</small></td>`;
     if (!result)
       return html`<td class="unmeasured"><span aria-hidden="true">–</span><span class="sr">not measured</span></td>`;
     const champion = sameCombo(result.combo, report.champion);
@@ -77,12 +87,15 @@ export function HeatMap({ report, wide }) {
         <thead>
           <tr>
             <td class="corner">${across && html`<span>${across} →</span>`}<span>${down} ↓</span></td>
-            ${columns.map((model) => html`<th scope="col">${model ?? shown}</th>`)}
+            ${columns.map((model) => html`<th scope="col">${model ? html`<${Model} name=${model} />` : shown}</th>`)}
           </tr>
         </thead>
         <tbody>
           ${modelsOf(report, down).map(
-            (row) => html`<tr><th scope="row">${row}</th>${columns.map((column) => cell(row, column))}</tr>`,
+            (row) =>
+              html`<tr>
+                <th scope="row"><${Model} name=${row} /></th>${columns.map((column) => cell(row, column))}
+              </tr>`,
           )}
         </tbody>
       </table>

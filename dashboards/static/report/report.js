@@ -8,6 +8,8 @@ import { Findings, Picks, Skips } from "./findings.js";
 import { Frontier } from "./frontier.js";
 import { HeatMap, isLarge } from "./heatmap.js";
 import { Roles } from "./roles.js";
+import { BySegment } from "./segments.js";
+import { Advisors, Setup } from "./setup.js";
 
 export const SOURCES = { table: "Result table", eval: "Eval set", live: "Live traffic" };
 
@@ -34,6 +36,7 @@ function Assumed({ prices, cost_weight: weight, monthly_sessions: volume }) {
 
 export function Report({ report }) {
   if (!report.combos.length) return html`<${NoResults} report=${report} />`;
-  const panels = [Picks, Findings, Maps, Roles, Skips, Bands, Combos];
-  return html`<${Assumed} ...${report.what_if} />${panels.map((Panel) => html`<${Panel} report=${report} />`)}`;
+  const panels = [Picks, Findings, BySegment, Maps, Roles, Skips, Advisors, Bands, Combos];
+  return html`<${Assumed} ...${report.what_if} />${panels.map((Panel) => html`<${Panel} report=${report} />`)}
+    <${Setup} setup=${report.setup} />`;
 }

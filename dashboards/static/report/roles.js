@@ -1,10 +1,11 @@
 // Each role's share of the cost, and its leverage on the score.
+import { Model } from "../lib/candidate.js";
 import { dollars, percent, sameCombo } from "../lib/format.js";
 import { Card, Meter, Stat, Table } from "../lib/parts.js";
 import { html } from "../lib/view.js";
 
 const COLUMNS = [
-  { title: "Model", cell: (row) => html`<span class="name">${row.model}</span>` },
+  { title: "Model", cell: (row) => html`<span class="name"><${Model} name=${row.model} /></span>` },
   {
     title: "Mean score",
     numeric: true,

@@ -1,0 +1,54 @@
+"""An agent's live sessions as the audit's rows, a segment at a time."""
+
+from collections.abc import Iterator
+
+from ...bandit.sequential import Moments
+from ...config.prices import NANO
+from ...config.settings import combo_key
+from ...evaluator.audit.results import Row, Run, Totals
+from ...store.database import Database
+from ...store.samples import sample_sessions
+from ...store.traffic import Reading, StoredTraffic
+from ..live.evidence import gather, scored_share, with_zeros
+from ..live.pace import take_pace
+from ..live.traffic import Reader
+from ..state import Turn
+
+
+def live_strata(database: Database, turn: Turn) -> dict[str | None, tuple[int, list[Row]]]:
+    """By segment, its weight in the traffic and its rows. None stands for the sessions that are in no segment."""
+    traffic, names = StoredTraffic(database, turn.name), turn.agent.segments
+    take_pace(turn, traffic)
+    mix = traffic.mix() if names else {}
+    weights = {name: mix.pop(name, 0) for name in names} | {None: sum(mix.values())}
+    return {name: (weight, list(_rows(database, turn, name))) for name, weight in weights.items()}
+
+
+def _rows(database: Database, turn: Turn, segment: str | None) -> Iterator[Row]:
+    """Scored as exploration scores them, so that failing or going unscored does not pay."""
+    agent, state, pace = turn.agent, turn.state, turn.state.live.pace
+    without = () if segment else tuple(agent.segments)
+    records = gather(turn, StoredTraffic(database, turn.name, segment), without)
+    if not any(record.score.count for record in records.values()):
+        return
+    champion = state.segments[segment].state.champion if segment and segment in state.segments else state.champion
+    ours = [record for record in records.values() if record.combo == champion]
+    others = [record for record in records.values() if record.combo != champion]
+    usual = max(scored_share(ours) or 0.0, scored_share(others) or 0.0)
+    is_imputed = Reader(agent, pace, turn.now).missing_score is not None
+    since = {arm: max(state.stale.get(model, 0.0) for model in each.combo.values()) for arm, each in records.items()}
+    reading = Reading(pace.source, turn.now, agent.session_idle, pace.wait_s, state.live.since, (), without)
+    samples = sample_sessions(database, turn.name, reading, since, segment, 1 / (1 + len(agent.segments)))
+    for arm, record in sorted(records.items(), key=lambda entry: combo_key(entry[1].combo)):
+        sampled, breaches = samples[arm]
+        score = record.score
+        if not is_imputed:
+            score = max(with_zeros(record, usual), _with_breaches(score, *breaches), key=lambda each: each.count)
+        if score.count >= 1:
+            runs = [Run(each.cost_nano / NANO, each.calls) for each in sampled]
+            yield Row(record.combo, runs, Totals(score, record.cost_usd, record.latency_s), breaches)
+
+
+def _with_breaches(scores: Moments, breaches: int, sessions: int) -> Moments:
+    """A breach is a 0 at once. Were it to wait for its session's end, early scores would flatter a combo that loops."""
+    return scores + Moments(scores.count * breaches / (sessions - breaches) if breaches < sessions else breaches)
