@@ -50,7 +50,7 @@ class Sources:
         name = self._named(segment) if segment else None
         results = self.segments[name] if name else self.results
         filled = [kind for kind, each in results.items() if each.rows]
-        source = source or next(iter(filled), "eval")
+        source = source or next(iter(filled or [kind for kind, each in self.results.items() if each.rows]), "eval")
         if name:
             found = audit(results[source], self.objective, what_if, self.own.get(name, self.champion), filled)
             return structs.replace(found, segment=name)
