@@ -70,7 +70,7 @@ def news_of(database: Database, asked: Sequence[Known]) -> list[Stored | None]:
             created_at, traces = found.get((known.agent, known.session), (None, 0))
             if created_at is None or (created_at == known.created_at and traces <= known.traces):
                 return None
-            return Stored(created_at, traces, _by_role(connection, known.agent, known.session) if traces else {})
+            return Stored(created_at, traces, _by_role(connection, known.agent, known.session))
 
         return [*map(news, asked)]
 

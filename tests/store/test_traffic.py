@@ -28,7 +28,8 @@ class Both(MemoryTraffic):
             outcome, Usage(1000), round(result.cost_usd * NANO), False, pin.pinned_at - result.latency_s,
             result.latency_s,
         )  # fmt: skip
-        save_calls(self.database, [call])
+        refused = {"outcome": "breach", "breach": "calls", "usage": None, "cost_nano": 0, "latency_s": 0}
+        save_calls(self.database, [call, *[replace(call, request_id=f"{pin.session}+", **refused)] * result.breached])
         report(self.database, AGENT, pin.session, pin.pinned_at, score=None, end=True)
         return pin.session, super().add(pin, result)
 
@@ -41,7 +42,7 @@ class Both(MemoryTraffic):
 def world(database_url, monkeypatch):
     def serve(combo, random):
         score = random.choice([None, 0, 0.5, 1] if combo["solver"] == "a" else [None, 1, 1])
-        return Result(score, random.choice([0.25, 0.5]), random.choice([1, 2]), random.random() < 0.2)
+        return Result(score, random.choice([0.25, 0.5]), random.choice([1, 2]), *(random.random() < 0.2 for _ in "ab"))
 
     monkeypatch.setitem(traffic.WINDOWS, "champion", 70)
     monkeypatch.setattr(traffic, "_PAGE", 16)
