@@ -9,6 +9,7 @@ import msgspec
 from ..config.prices import NANO
 from ..config.settings import Combo, Settings, combo_key
 from ..evaluator.audit.report import Setup
+from ..evaluator.demand import under_budgets
 from ..evaluator.intervals import interval
 from ..evaluator.plan import EvalPlan
 from ..store.database import Database
@@ -107,7 +108,8 @@ def _on_eval_set(
     records = load_trials(database, turn.name, arm=settings.arm(turn.name, combo)) if turn.agent.offers(combo) else []
     since = max(turn.state.stale.get(model, 0.0) for model in combo.values())
     by_item = {}
-    for record in sorted(records, key=lambda record: record.finished_at):
+    as_of_today = filter(None, (under_budgets(record, settings, turn.name) for record in records))
+    for record in sorted(as_of_today, key=lambda record: record.finished_at):
         holds = record.combo == combo and record.status != "unmeasured" and record.finished_at >= since
         if holds and record.score is not None and serves(segments.get(record.item_hash)):
             nano = sum(settings.nanodollars(call.model, call.usage) for call in record.usage)

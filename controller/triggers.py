@@ -111,7 +111,8 @@ def _note_agent(turn: Turn, before: Seen, after: Seen) -> None:
         message = f"The rules on combos changed, and allow {turn.agent.combos:,} now."
         turn.note("rules_changed", message, old=list(before.rules), new=list(after.rules))
     if after.eval_set is not None and before.eval_set != after.eval_set:
-        turn.note("eval_set_changed", "The eval set or its scorer changed.")
+        changed = "The eval set, its scorer or the budgets changed." if before.eval_set else "There is an eval set now."
+        turn.note("eval_set_changed", changed)
 
 
 def _keep_combos_valid(turn: Turn) -> None:

@@ -1,7 +1,4 @@
-"""How many live sessions each combo has ever served, and for how much. It outlives the sessions' own rows.
-
-A row's `combo` is the combo's key, and for a segment's sessions the segment's name after it.
-"""
+"""How many live sessions each combo has ever served, and for how much. It outlives the sessions' own rows."""
 
 import json
 from collections import Counter, defaultdict
@@ -19,10 +16,10 @@ class Served(NamedTuple):
     cost_nano: int
 
 
-_KEY = ("agent", "combo")
+_KEY = ("agent", "combo", "segment")
 _ADD = upsert_sql(served, _KEY, (*_KEY, *Served._fields), "{0} = served.{0} + excluded.{0}")
 _LIVE = (
-    "SELECT session, assigned_combo || coalesce(segment, ''), calls - errors FROM sessions "
+    "SELECT session, assigned_combo, coalesce(segment, ''), calls - errors FROM sessions "
     "WHERE search_id IS NULL AND agent = "
 )
 _ON_SQLITE = _LIVE + "? AND session IN (SELECT value FROM json_each(?))"
@@ -37,23 +34,21 @@ def add_served(database: Database, connection: Connection, gains: Iterable[tuple
     by_agent: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for agent, session, good_calls, nano in gains:
         by_agent[agent][session] = good_calls, nano
-    begun, billed = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    begun, billed = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
     for agent, gained in by_agent.items():
         sql = _ON_SQLITE if database.file else _ON_POSTGRESQL
-        for session, combo, in_all in connection.exec_driver_sql(sql, (agent, json.dumps([*gained]))).all():
+        for session, *key, in_all in connection.exec_driver_sql(sql, (agent, json.dumps([*gained]))).all():
             good_calls, nano = gained[session]
-            billed[agent, combo] += nano
+            billed[agent, *key] += nano
             if 0 < good_calls == in_all:
-                begun[agent, combo] += 1
+                begun[agent, *key] += 1
     database.execute_each(connection, _ADD, [(*key, begun[key], billed[key]) for key in sorted(billed)])
 
 
 def load_served(database: Database, agent: str) -> dict[str | None, dict[str, Served]]:
     """By segment and combo key."""
-    query = select(served.c.combo, served.c.sessions, served.c.cost_nano).where(served.c.agent == agent)
     found: dict[str | None, dict[str, Served]] = {}
     with database.read() as connection:
-        for key, sessions, nano in connection.execute(query):
-            combo, brace, segment = key.rpartition("}")
-            found.setdefault(segment or None, {})[combo + brace] = Served(sessions, nano)
+        for row in connection.execute(select(served).where(served.c.agent == agent)):
+            found.setdefault(row.segment or None, {})[row.combo] = Served(row.sessions, row.cost_nano)
     return found

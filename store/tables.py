@@ -256,6 +256,8 @@ class Served(Base, table=True):
 
     agent: str = Field(primary_key=True)
     combo: str = Field(primary_key=True)
+    segment: str = Field(primary_key=True)
+    """Empty for sessions in none."""
     sessions: int = _big()
     """Those with a call that did not fail."""
     cost_nano: int = _big()

@@ -90,11 +90,12 @@ def test_the_dashboard_has_data_and_a_regression_reaches_the_webhook(stack):
     assert drawn(prometheus, dict(QUERIES)["Dollars an hour saved by the cache"])[0] > 0
     assert drawn(prometheus, dict(QUERIES)["Provider errors"])[0] > 0
 
-    exported = set(re.findall(r"^rolecast_\w+", gateway.http.get("/metrics").text, re.M))
+    scraped = gateway.http.get("/metrics").text
+    exported = set(re.findall(r"^rolecast_\w+", scraped, re.M))
     used = json.dumps([DASHBOARD, [rule["expr"] for rule in rules()]], indent=1).replace("\\n", " ")
     assert set(re.findall(r"(?<![\w:])rolecast_\w+", used)) - exported == set()
     documented = set(re.findall(r"rolecast_\w+", (DASHBOARDS.parent / "docs/monitoring.md").read_text()))
-    assert {re.sub(r"_(bucket|count|sum)$", "", name) for name in exported} == documented
+    assert set(re.findall(r"^# TYPE (rolecast_\w+)", scraped, re.M)) == documented
     assert delivered(webhook) == []
 
     run_sessions(gateway, itertools.islice(sessions, 80), score=0)

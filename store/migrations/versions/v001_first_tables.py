@@ -113,9 +113,10 @@ def upgrade() -> None:
         "served",
         sa.Column("agent", sa.String(), nullable=False),
         sa.Column("combo", sa.String(), nullable=False),
+        sa.Column("segment", sa.String(), nullable=False),
         sa.Column("sessions", sa.BigInteger(), nullable=False),
         sa.Column("cost_nano", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("agent", "combo"),
+        sa.PrimaryKeyConstraint("agent", "combo", "segment"),
     )
     op.create_table(
         "sessions",
