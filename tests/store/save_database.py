@@ -14,12 +14,12 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from rolecast.store.schema import revisions
-from support.gateway import Gateway, config_for, write_items
+from support.gateway import HELLO, SMALL_LARGE, Gateway, config_for, write_items
 from support.provider import Provider, Team
 
 SAVED = Path(__file__).with_name("saved")
 STATUS = ("champion", "challenger", "phase", "eval_spent_usd")
-SESSION = ("combo", "reason", "feedback", "cost_usd", "counted", "probability")
+SESSION = ("combo", "reason", "feedback", "cost_usd", "counted", "probability", "segment", "tags", "breach")
 
 
 def fill(gateway):
@@ -28,7 +28,11 @@ def fill(gateway):
     del gateway.agent["eval"]
     gateway.reload().raise_for_status()
     gateway.call("open", stream=True).raise_for_status()
-    examples = {"open": "open"}
+    gateway.order("promote", segment="billing", combo=SMALL_LARGE).raise_for_status()
+    labels = {"x-session-id": "billed", "x-rolecast-segment": "billing", "x-rolecast-tags": "team=search"}
+    for _ in range(3):  # One more than its budget.
+        gateway.http.post("/v1/chat/completions", json={"model": "research/planner", "messages": HELLO}, headers=labels)
+    examples = {"open": "open", "billed": "billed"}
     for name in (f"user-{number}" for number in range(500)):
         headers = gateway.call(name, "planner").headers
         gateway.feedback(name, int(headers["x-rolecast-reason"] != "champion")).raise_for_status()
@@ -42,6 +46,7 @@ def fill(gateway):
     return {
         "saved_at": time.time(),
         "status": {key: status[key] for key in STATUS},
+        "segments": {name: each["champion"] for name, each in status["segments"].items()},
         "sessions": {name: {key: gateway.session(name)[key] for key in SESSION} for name in examples.values()},
         "events": [event["kind"] for event in gateway.http.get("/api/agents/research/events").json()],
     }
@@ -56,7 +61,10 @@ def main():
             roles={"planner": ["large", "small"], "solver": ["large"]},
             eval={"dataset": "cases.jsonl", "budget_usd": 5, "url": f"{provider.url}/agent"},
             explore=0.5,
+            segments=["billing"],
+            budgets={"session": {"calls": 2}},
         )
+        config["models"]["small"] |= {"instructions": "Be brief.", "advisor": {"model": "large"}}
         gateway = Gateway(folder, config)
         try:
             shown = fill(gateway.start())

@@ -74,9 +74,14 @@ def test_a_saved_database_opens_whole(make_gateway, provider, tmp_path, database
     assert events[: len(then["events"])] == then["events"]
     assert gateway.status().items() >= then["status"].items()
     assert gateway.status()["live_test"]["combo"] == then["status"]["challenger"]
+    assert {name: each["champion"] for name, each in gateway.status()["segments"].items()} == then["segments"]
     for name, shown in then["sessions"].items():
         assert gateway.session(name).items() >= shown.items()
-        assert gateway.combo(name) == shown["combo"]
+        reply = gateway.call(name)
+        if shown["breach"]:
+            assert reply.status_code == 402
+        else:
+            assert json.loads(reply.headers["x-rolecast-combo"]) == shown["combo"]
     gateway.call("new").raise_for_status()
     gateway.feedback("new", 1).raise_for_status()
     assert len(gateway.session("new")["calls"]) == 1
