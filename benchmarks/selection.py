@@ -26,6 +26,7 @@ from rolecast.evaluator.tables import ResultTable, read_prices, read_table
 COST_WEIGHT = 5
 PRICE_CUT = 0.5
 MOST_TRIALS = 5000
+MOST_TIED = 1500
 
 Figures = dict[str, float]
 Paid = list[tuple[Combo, Any]]
@@ -188,7 +189,7 @@ def found_pair(world: World, seed: int) -> Figures:
 
 def large_space(world: World, seed: int, tied: bool = False) -> Figures:
     world, rules = two_tied(world) if tied else (world, None)
-    done = run(world, seed, most=MOST_TRIALS, rules=rules)
+    done = run(world, seed, most=MOST_TIED if tied else MOST_TRIALS, rules=rules)
     return {
         "below best": shortfall(world, done.best),
         "% within 1": 100 * (shortfall(world, done.best) <= 1),
