@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _STOPPED = "The search was stopped before its end. Its trials are kept: run this again to go on."
 _NEXT = {
     "canary": "The challenger passed. `rolecast serve` promotes it after its canary.",
-    "awaiting_approval": "The challenger awaits approval: `rolecast promote` gives it.",
+    "awaiting_approval": "The challenger awaits approval: `rolecast promote{option}` gives it.",
 }
 
 
@@ -60,9 +60,15 @@ def select(
     if as_json:
         print_json(view | {"best": findings["best"], "findings": findings})
     else:
-        print(f"\n{headline(view)}\n\n{_NEXT.get(view['phase'], '')}".rstrip())
+        print(f"\n{headline(view)}\n\n{_next_steps(view)}".rstrip())
     if findings["best"] is None:
         raise typer.Exit(1)
+
+
+def _next_steps(view: dict[str, Any]) -> str:
+    lanes = [("", "", view), *((f"{name}: ", f" --segment {name}", its) for name, its in view["segments"].items())]
+    waiting = (lane for lane in lanes if lane[2]["phase"] in _NEXT)
+    return "\n".join(where + _NEXT[its["phase"]].format(option=option) for where, option, its in waiting)
 
 
 def _follow(server: "Server", name: str, seen: int, serving: "Future[None]") -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from .rule_checks import mappings, role_lists
-from .schema import File
+from .schema import File, by_name
 from .values import DURATION, as_seconds
 
 FILE_NAME = "rolecast.schema.json"
@@ -51,6 +51,10 @@ class _AsWritten(GenerateJsonSchema):
             return inner | {"pattern": rf"^\s*{DURATION}\s*$"}
         if schema["function"]["function"] in (role_lists, mappings):  # One entry stands for a list of it.
             return {"anyOf": [inner, inner["items"]]}
+        if schema["function"]["function"] is by_name:  # A name needs no rules, and a list may hold both forms.
+            named = inner | {"additionalProperties": {"anyOf": [inner["additionalProperties"], {"type": "null"}]}}
+            entries = {"type": "array", "items": {"anyOf": [{"type": ["string", "number"]}, named]}}
+            return {"anyOf": [named, entries, {"type": "string"}]}
         if inner.get("type") == "array":  # One string stands for a list of it.
             return inner | {"type": ["array", "string"]}
         return inner

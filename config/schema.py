@@ -280,7 +280,7 @@ class Segment(Section):
     """The least length of its messages' text, the system prompt included."""
     max_chars: Count | None = None
     """The greatest such length."""
-    tools: bool | Annotated[tuple[Text, ...], Field(min_length=1)] | None = None
+    tools: bool | Annotated[tuple[Text, ...], Field(min_length=1), BeforeValidator(_listed)] | None = None
     """Whether it has tools; or a list of names, of which it has at least one."""
     metadata: dict[Text, Text | bool] = {}
     """Values that its `metadata` has."""
@@ -296,7 +296,7 @@ class Segment(Section):
         return bool(self.metadata) or (self.min_chars, self.max_chars, self.tools) != (None, None, None)
 
 
-def _by_name(value: Any) -> Any:
+def by_name(value: Any) -> Any:
     """Takes a list too, of names and of mappings from a name to its rules."""
     entries = _listed(value) if not isinstance(value, dict) else [value]
     if not isinstance(entries, list):
@@ -357,7 +357,7 @@ class Agent(Section):
     """By role. A candidate or fallback that is known to lack one of these is an error."""
     rules: Rules = Rules()
     """Which combos may serve."""
-    segments: Annotated[dict[Name, Segment], Field(max_length=32), BeforeValidator(_by_name)] = {}
+    segments: Annotated[dict[Name, Segment], Field(max_length=32), BeforeValidator(by_name)] = {}
     """Kinds of session that may each get a champion of their own: a list of names, or names with their rules."""
     budgets: Budgets = Budgets()
     """What a session may use. A call beyond that is refused, and the session scores 0."""

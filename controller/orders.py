@@ -9,7 +9,7 @@ from ..config.settings import Combo, combo_key, combo_label
 from ..router.refusal import Refusal
 from .promotion import crown, dismiss, restore
 from .regressions import clear
-from .segments import segment_turns
+from .segments import segment_turns, unbar
 from .state import KINDS, Turn, is_paused
 
 
@@ -59,17 +59,20 @@ def promote(turn: Turn, combo: Combo | None) -> None:
     _check_not_held(turn)
     if combo is None:
         if turn.state.challenger is None:
-            raise _conflict('There is no challenger to approve. Name a combo: {"combo": {"<role>": "<model>"}}.')
+            advice = _elsewhere(turn) or ' Name a combo: {"combo": {"<role>": "<model>"}}.'
+            raise _conflict(f"There is no challenger to approve.{advice}")
         combo = turn.state.challenger.combo
     if problems := [problem.message for problem in combo_problems(turn.agent, combo)]:
         raise Refusal(400, "invalid_request", " ".join(problems), "combo")
     if combo != turn.state.champion:
+        for lane in segment_turns(turn):
+            unbar(turn, lane.state, combo)
         crown(turn, {role: combo[role] for role in turn.agent.roles}, "An operator promoted it.", by="operator")
 
 
 def reject(turn: Turn, meant: Combo | None = None) -> None:
     if turn.state.challenger is None:
-        raise _conflict("There is no challenger to reject.")
+        raise _conflict(f"There is no challenger to reject.{_elsewhere(turn)}")
     _check_still(meant, turn.state.challenger.combo, "challenger")
     _bar_in_segments(turn, turn.state.challenger.combo, turn.state.challenger.arm)
     dismiss(turn, "an operator rejected it", bar=True)
@@ -102,6 +105,11 @@ def unfreeze(turn: Turn) -> None:
     if turn.state.frozen:
         turn.state.frozen = False
         turn.note("unfrozen", "An operator unfroze the agent.")
+
+
+def _elsewhere(turn: Turn) -> str:
+    name = next((name for name, segment in turn.state.segments.items() if segment.state.challenger), None)
+    return f' A segment has one: add `--segment {name}`, or "segment": "{name}".' if name else ""
 
 
 def _bar_in_segments(turn: Turn, combo: Combo, name: str) -> None:

@@ -28,8 +28,7 @@ def start_search(turn: Turn, month_usd: float) -> None:
         return
     if is_paused(state, turn.agent):
         return
-    in_canary = state.challenge is not None and state.challenge.stage == "canary" and state.challenge.duel is None
-    is_free = state.search is None and not in_canary
+    is_free = state.search is None and not state.in_canary
     if is_free and _is_time(turn, state.searched_at, spec.every):
         state.due.append("schedule")
     if state.due:

@@ -62,6 +62,8 @@ def _segment_shares(segment: Segment, agent: Agent, agents_own: tuple[Share, ...
     if segment.joined is None or not agents_own or (canary := agents_own[0]).reason != "canary":
         return own
     others = [share for share in own if share.combo != canary.combo]
+    if not others and segment.state.barred:  # What the agent explores may be barred here.
+        return (Share(canary.combo, canary.share / (1 - sum(share.share for share in agents_own[1:])), "canary"),)
     if not others:
         return agents_own
     scale = sum(share.share for share in agents_own[1:]) / sum(share.share for share in others)

@@ -16,6 +16,9 @@ PHASES: tuple[Phase, ...] = ("steady", "searching", "canary", "awaiting_approval
 Kind = Literal["quality", "cost", "latency", "errors"]
 KINDS: tuple[Kind, ...] = ("quality", "cost", "latency", "errors")
 
+NEW_CHAMPION = "new champion"
+"""Why a search with segments goes on after a promotion."""
+
 Verdict = Literal["better", "cheaper", "meets_constraints", "fewer_errors", "unproven", "behind"]
 Purpose = Literal["eval", "live", "recall", "probation"]
 """A search proposed the challenger, or exploration did; or it is the previous champion, after a regression or after
@@ -178,6 +181,11 @@ class State(Struct):
     def is_searching(self) -> bool:
         return self.search is not None and not self.search.is_recheck
 
+    @property
+    def in_canary(self) -> bool:
+        """A challenger that the eval set has proven is being watched. No search is taken up meanwhile."""
+        return self.challenge is not None and self.challenge.stage == "canary" and self.challenge.duel is None
+
 
 class Segment(Struct):
     """The loop runs on a segment's own state as it does on the agent's."""
@@ -201,7 +209,8 @@ def is_exploring(state: State, agent: Agent) -> bool:
 def phase_of(state: State, agent: Agent) -> Phase:
     if is_paused(state, agent):
         return "frozen"
-    if state.is_searching or (state.due and agent.eval):
+    goes_on = state.retry is not None and state.retry.reason == NEW_CHAMPION and not state.in_canary
+    if state.is_searching or ((state.due or goes_on) and agent.eval):
         return "searching"
     return state.challenger.stage if state.challenger else "steady"
 

@@ -1,11 +1,12 @@
 """An agent's eval set and scorer, loaded and checked."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..config.document import located
-from ..config.errors import InputError, Problem
-from ..config.schema import Eval
+from ..config.errors import InputError, Problem, suggest
+from ..config.schema import Agent, Eval
 from ..config.settings import Settings, digest
 from .datasets import Item, read_dataset
 from .evidence import Known, known_cells
@@ -15,6 +16,7 @@ from .tables import read_table
 
 TIMED_OUT = "timeout "
 _BY_VALUE = ("number", "json")
+_MOST_DOUBTS = 5
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class EvalPlan:
     evidence: list[Known]
     limits: dict[str, float] = field(default_factory=dict)
     """The agent's budgets, which have a part in a trial's score."""
+    doubts: tuple[str, ...] = ()
+    """What may be a slip in the eval set."""
 
     def scorer_hash(self, item: Item) -> str:
         return digest(self.scorer_fingerprint, item.expected)
@@ -99,4 +103,14 @@ def load_plan(settings: Settings, name: str) -> EvalPlan | None:
     by_hash = dict(
         sorted((item_hash(item), replace(item, segment=agent.segment_named(item.segment))) for item in items)
     )
-    return EvalPlan(spec, by_hash, scorer, fingerprint, _evidence(settings, name, items), agent.budgets.limits)
+    evidence = _evidence(settings, name, items)
+    return EvalPlan(spec, by_hash, scorer, fingerprint, evidence, agent.budgets.limits, _unlisted(agent, items))
+
+
+def _unlisted(agent: Agent, items: list[Item]) -> tuple[str, ...]:
+    counts = Counter(item.segment for item in items if item.segment and not agent.segment_named(item.segment))
+    return tuple(
+        f"The eval set's segment {segment[:100]!r} is not in `segments`, so its items ({count:,}) count as having "
+        f"none. {suggest(segment[:100], agent.segments)}"
+        for segment, count in counts.most_common(_MOST_DOUBTS if agent.segments else 0)
+    )

@@ -59,6 +59,7 @@ def examine(configuration: Configuration, offline: bool, host: str, port: int | 
         if found["trial"] and found["trial"]["status"] == "failed":
             failures.append(f"agent {name}: {found['trial']['reason']}")
         warnings += [*_unfit(settings, name, histories[name], entries), *_doubts(name, found)]
+        warnings += [f"{name}: {doubt}" for doubt in (plan.doubts if plan else ())]
     cost = sum(one.cost_usd for one in probes.values())
     cost += sum(run.cost_usd for run in runs.values() if not isinstance(run, Exception))
     findings = {"ok": not failures, "offline": offline, "cost_usd": cost, "models": models, "agents": agents}

@@ -11,7 +11,7 @@ from ...bandit.process import Arm
 from ...config.settings import Combo, combo_key, combo_label
 from ...store.traffic import WINDOWS
 from ..promotion import begin_live_test, dismiss, may_look_back
-from ..segments import segment_turns
+from ..segments import is_barred, segment_turns
 from ..state import State, Turn
 from .evidence import Record, scored_share, with_zeros
 from .field import Field, arm_of, combo_of, knowledge_of
@@ -51,7 +51,7 @@ def explore(turn: Turn, traffic: Traffic, records: Sequence[Sequence[Record]], e
             live.survey = replace(live.survey, challenger=leader)
 
     if any(served):
-        review(turn, pools[0], served, None)
+        review(turn, _testable(turn, pools[0], served), served, None)
     else:
         state.live.survey = Survey(evidence)
         if state.challenge and state.challenge.duel and state.challenge.stage == "canary":
@@ -78,6 +78,18 @@ def _served(state: State, traffic: Traffic) -> list[float]:
         return [1.0, *(0.0 for _ in state.segments)]
     segments = [0 if segment.is_own else counts.get(name, 0) for name, segment in state.segments.items()]
     return [sum(count for name, count in counts.items() if name not in state.segments), *segments]
+
+
+def _testable(turn: Turn, pool: list[Arm], served: Sequence[float]) -> list[Arm]:
+    """A test of a combo that is barred wherever the agent's champion serves would get no session, and never end."""
+    lanes = [segment.state for segment, count in zip(turn.state.segments.values(), served[1:], strict=True) if count]
+
+    def is_shut_out(combo: Combo) -> bool:
+        return not served[0] and all(is_barred(turn, lane, combo) for lane in lanes)
+
+    if turn.state.challenge and is_shut_out(turn.state.challenge.combo):
+        dismiss(turn, "it was turned down in all the segments that it would serve")
+    return [pool[0], *(arm for arm in pool[1:] if not is_shut_out(combo_of(turn.agent, arm)))]
 
 
 def _observed(turn: Turn, records: Sequence[Record]) -> dict[Arm, Observed]:

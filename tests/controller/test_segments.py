@@ -169,3 +169,59 @@ def test_hold_overrules_segments_and_a_freeze_keeps_their_champions(agent, techn
 
     assert (served(world, "technical"), served(world, "billing")) == ({technical: 30}, {"a": 30})
     assert fmean(pin.probability for pin in world.pins) == 1
+
+
+def test_what_a_segment_turned_down_does_not_reach_it_through_the_agent():
+    world = world_of({name: {"a": 0.5, "b": 0.9, "c": 0.5} for name in SEGMENTS})
+    split(world)
+    order(world, "technical", lambda turn: orders.rollback(turn, False))
+
+    assert world.run(3000, lambda: world.state.champion == B)
+    world.run(60)
+    assert champions(world) == [B, B, A]
+    assert "b" not in served(world, "technical", 0)
+    assert world.happened("rejected")[-1].detail["segment"] == "technical"
+
+    order(world, "technical", lambda turn: orders.promote(turn, B))
+    assert champions(world) == [B, B, B]
+
+
+def test_the_agent_drops_a_test_that_no_segment_would_take_part_in():
+    world = world_of({"billing": {"a": 0.3, "b": 0.9, "c": 0.8}})
+    world.decide(lambda turn: begin_live_test(turn, B, "eval", ""))
+    order(world, "billing", lambda turn: orders.promote(turn, B))
+    order(world, "billing", lambda turn: orders.rollback(turn, False))
+
+    assert world.run(3000, lambda: world.state.champion == C)
+
+
+def test_what_an_operator_promotes_for_the_agent_is_no_longer_barred_in_its_segments():
+    world = world_of(CROSSED)
+    world.decide(lambda turn: orders.promote(turn, B))
+    world.decide(lambda turn: orders.rollback(turn, False))
+    world.decide(lambda turn: orders.promote(turn, B))
+
+    assert champions(world) == [B, B, B]
+    assert [segment.state.barred for segment in world.state.segments.values()] == [[], []]
+
+
+def test_a_segment_keeps_its_champion_in_another_letter_case_and_its_removal_is_told():
+    world = world_of(CROSSED)
+    split(world)
+    world.settings = settings_for({"solver": "ab"}, segments=["billing", "Technical"])
+    world.step()
+    assert champions(world) == [A, A, B]
+
+    world.settings = settings_for({"solver": "ab"}, segments=["billing", "tech"])
+    world.step()
+    assert champions(world) == [A, A, A]
+    assert [event.detail["segment"] for event in world.happened("segment_joined")] == ["Technical"]
+
+
+def test_an_order_without_a_segment_names_those_that_have_a_challenger():
+    world = world_of(CROSSED)
+    order(world, "technical", lambda turn: begin_live_test(turn, B, "live", ""))
+
+    for decision in (lambda turn: orders.promote(turn, None), orders.reject):
+        with pytest.raises(Refusal, match="--segment technical"):
+            world.decide(decision)

@@ -1,0 +1,88 @@
+"""Searches on eval sets with segments, with simulated trials."""
+
+import pytest
+from live_world import AGENT, settings_for
+from segments_eval import Desk
+
+from rolecast.config.prices import NANO
+from rolecast.controller import orders
+from rolecast.controller.promotion import accept
+from rolecast.controller.segments import segment_turns
+from rolecast.controller.state import phase_of
+
+A, B, C = ({"solver": model} for model in "abc")
+
+
+def desk_of(budget_usd=50, technical=30, **agent):
+    """b is the best for billing, which has most items, and c for technical."""
+    spec = {"dataset": "items.csv", "run": "agent", "budget_usd": budget_usd}
+    agent = {"eval": spec, "guard": {"sessions": 0}, "segments": ["billing", "technical", "rare"]} | agent
+    items = {"billing": 60, "technical": technical, "misspelt": 1}
+    return Desk(
+        settings_for({"solver": "abc"}, **agent),
+        items,
+        lambda combo, segment: combo == (C if segment == "technical" else B),
+        0,
+    )
+
+
+def champions(desk):
+    return [desk.state.champion, desk.state.segments["technical"].state.champion]
+
+
+def phase(desk):
+    return phase_of(desk.state, desk.settings.agents[AGENT])
+
+
+def test_an_agent_is_searching_until_its_segments_have_their_result():
+    desk = desk_of()
+    while phase(desk) == "searching":
+        assert desk.search()
+
+    assert champions(desk) == [B, C]
+    assert not desk.search()
+
+
+@pytest.mark.parametrize(("budget_usd", "technical"), [(0.01, 30), (1.2, 30), (50, 1)])
+def test_a_search_ends_within_its_budget(budget_usd, technical):
+    desk = desk_of(budget_usd, technical)
+
+    assert sum(desk.search() for _ in range(5)) < 5
+    assert desk.spent_nano <= budget_usd * NANO
+
+
+@pytest.mark.parametrize("segment", [None, "technical"])
+def test_a_search_that_would_go_on_does_not_undo_an_operators_choice(segment):
+    desk = desk_of()
+    desk.search()
+    desk.decide(orders.within(segment, lambda turn: orders.promote(turn, A)))
+
+    assert not desk.search()
+    assert champions(desk) == [B if segment else A, A]
+
+
+def test_an_approval_lets_the_search_go_on_to_the_segments():
+    desk = desk_of(promotion="approve")
+    desk.search()
+    assert (phase(desk), desk.state.challenge.combo) == ("awaiting_approval", B)
+    desk.decide(lambda turn: orders.promote(turn, None))
+    desk.search()
+    assert champions(desk) == [B, B]
+
+    desk.decide(orders.within("technical", lambda turn: orders.promote(turn, None)))
+    desk.search()
+    assert (champions(desk), phase(desk)) == ([B, C], "steady")
+
+
+def test_a_segment_has_a_canary_after_the_agents():
+    desk = desk_of(guard={"sessions": 20})
+    desk.search()
+    assert (phase(desk), desk.search()) == ("canary", False)
+    desk.decide(lambda turn: accept(turn, ""))
+    desk.search()
+    challenge = desk.state.segments["technical"].state.challenge
+    assert (champions(desk), challenge.combo, challenge.stage, challenge.duel) == ([B, B], C, "canary", None)
+
+    desk.decide(lambda turn: [accept(lane, "") for lane in segment_turns(turn) if lane.state.challenge])
+    desk.search()
+    assert (champions(desk), phase(desk)) == ([B, C], "steady")
