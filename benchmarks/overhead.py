@@ -117,7 +117,7 @@ def search(bench: Bench) -> Iterator[str]:
 def stolen(before: Any) -> float:
     """Latencies mean little unless this is near 0."""
     after = psutil.cpu_times()
-    return (getattr(after, "steal", 0) - getattr(before, "steal", 0)) / (sum(after) - sum(before))
+    return (getattr(after, "steal", 0) - getattr(before, "steal", 0)) / (sum(after) - sum(before) or 1)
 
 
 def p99(values: list[float]) -> float:

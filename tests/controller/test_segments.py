@@ -225,3 +225,26 @@ def test_an_order_without_a_segment_names_those_that_have_a_challenger():
     for decision in (lambda turn: orders.promote(turn, None), orders.reject):
         with pytest.raises(Refusal, match="--segment technical"):
             world.decide(decision)
+
+
+def test_rules_hold_in_every_segment():
+    forbidden, other = {"planner": "b", "solver": "b"}, {"planner": "a", "solver": "b"}
+
+    def settings(*forbid):
+        return settings_for(dict.fromkeys(other, "ab"), explore=0.3, segments=SEGMENTS, rules={"forbid": forbid})
+
+    def serve(combo, random):
+        return Result(float(random.random() < CROSSED[world.segment][combo["solver"]]))
+
+    world = World(settings(forbidden), serve, 0, step_every=30, segments=SEGMENTS)
+    first = world.state.champion
+    assert world.run(4000, lambda: champions(world) == [first, first, other])
+    with pytest.raises(Refusal, match="breaks the rule"):
+        split(world, forbidden)
+    assert forbidden not in [pin.lineup.combo for pin in world.pins]
+
+    world.settings = settings(forbidden, other)
+    world.decide(lambda turn: notice_changes(turn, None))
+    world.run(600)
+    assert champions(world) == [first] * 3
+    assert {pin.lineup.combo["solver"] for pin in world.pins[-600:]} == {"a"}
