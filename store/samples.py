@@ -22,6 +22,7 @@ _LEAST_SESSIONS, _BATCH = 10, 500
 class Sampled(NamedTuple):
     cost_nano: int
     calls: tuple[Billed, ...]
+    breached: bool
 
 
 class Sample(NamedTuple):
@@ -54,7 +55,7 @@ def sample_sessions(
     samples = {arm: Sample([], (broke[arm], begun[arm])) for arm in since}
     for name, row in chosen.items():
         if traced[name] == row.calls:  # Else retention has taken some of its calls.
-            samples[row.arm].sessions.append(Sampled(row.cost, tuple(billed[name])))
+            samples[row.arm].sessions.append(Sampled(row.cost, tuple(billed[name]), bool(row.breach)))
     return samples
 
 

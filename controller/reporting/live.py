@@ -45,7 +45,7 @@ def _rows(database: Database, turn: Turn, segment: str | None) -> Iterator[Row]:
         if not is_imputed:
             score = max(with_zeros(record, usual), _with_breaches(score, *breaches), key=lambda each: each.count)
         if score.count >= 1:
-            runs = [Run(each.cost_nano / NANO, each.calls) for each in sampled]
+            runs = [Run(each.cost_nano / NANO, each.calls, breached=each.breached) for each in sampled]
             yield Row(record.combo, runs, Totals(score, record.cost_usd, record.latency_s), breaches)
 
 

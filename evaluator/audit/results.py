@@ -29,6 +29,10 @@ class Run(NamedTuple):
         """A model in two roles may have all its tokens under one of them."""
         return not self.blank or {combo[role] for role in combo.keys() - self.blank} == set(combo.values())
 
+    def could_show(self, role: str) -> bool:
+        """Whether it tells if the role is skipped. A session that a budget stopped may not have got that far."""
+        return role not in self.blank and not self.breached
+
     def called(self) -> set[str]:
         return {call.role for call in self.calls if call.usage.output_tokens or call.usage.prompt_tokens}
 

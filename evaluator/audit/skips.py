@@ -24,12 +24,12 @@ class _Tally(NamedTuple):
 
 def find_skips(results: Results, estimates: Estimates) -> tuple[tuple[Skip, ...], tuple[str, ...]]:
     """The skips that one model causes, and the roles that go uncalled whatever the models."""
-    called = [Counter(role for run in row.runs for role in run.called()) for row in results.rows]
+    called = [Counter(role for run in row.runs if not run.breached for role in run.called()) for row in results.rows]
     skips: list[Skip] = []
     unused: list[str] = []
     for skipped in results.roles:
         tallies = [
-            _Tally(row.combo, sum(skipped not in run.blank for run in row.runs), calls[skipped])
+            _Tally(row.combo, sum(run.could_show(skipped) for run in row.runs), calls[skipped])
             for row, calls in zip(results.rows, called, strict=True)
         ]
         found = [_skip(results, estimates, skipped, *cause) for cause in _causes(tallies) if cause[0] != skipped]

@@ -74,7 +74,7 @@ def _lesson(results: Results, estimates: Estimates, skip: Skip, variant: str) ->
     def rows_of(model: str) -> list[int]:
         return [at for at, row in enumerate(results.rows) if row.combo[skip.role] == model]
 
-    runs = [run for at in rows_of(variant) for run in results.rows[at].runs if skip.skipped not in run.blank]
+    runs = [run for at in rows_of(variant) for run in results.rows[at].runs if run.could_show(skip.skipped)]
     who = f"{variant}, which is {skip.model} told to delegate,"
     if len(runs) < _LEAST_RUNS:
         return f"{who} has too few results yet to show whether the prompt or the model is at fault."

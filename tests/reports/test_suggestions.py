@@ -93,12 +93,12 @@ def project(tmp_path):
 
 
 def audited(planners, entries):
-    """`planners` gives each one's score, and whether it calls the solver."""
+    """`planners` gives each one's score, whether it calls the solver, and perhaps that a budget stops it."""
 
-    def row(planner, score, delegates):
+    def row(planner, score, delegates, breached=False):
         combo = {"planner": planner, "solver": "small"}
         calls = tuple(Billed(role, model, Usage(1, 1)) for role, model in combo.items())[: 1 + delegates]
-        return Row(combo, [Run(0.01, calls, item=str(item), score=score) for item in range(30)])
+        return Row(combo, [Run(0.01, calls, item=str(item), score=score, breached=breached) for item in range(30)])
 
     rows = [row(planner, *facts) for planner, facts in planners.items() if facts]
     results = Results("a", "eval", {"planner": list(planners), "solver": ["small"]}, rows, Tariff())
@@ -106,6 +106,11 @@ def audited(planners, entries):
 
 
 SKIPPING = {"big": (0.3, False), "small": (0.6, True)}
+
+
+def test_a_planner_that_a_budget_stops_is_not_said_to_skip():
+    assert len(audited(SKIPPING | {"big": (0.0, False)}, {}).skipped) == 1
+    assert audited(SKIPPING | {"big": (0.0, False, True)}, {}).skipped == ()
 
 
 def test_the_variant_is_the_same_model_under_a_free_key_and_has_no_secret(project):
@@ -136,6 +141,7 @@ def test_the_variant_is_the_same_model_under_a_free_key_and_has_no_secret(projec
     ("result", "lesson"),
     [
         (None, "too few results yet"),
+        ((0.0, False, True), "too few results yet"),
         ((0.3, False), "still skips the solver in every session: the model is at fault"),
         ((0.3, True), "delegating is not shown to score better"),
         ((0.9, True), "scores 90%, against 30% untold: the prompt was at fault."),
