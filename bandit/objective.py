@@ -12,6 +12,11 @@ Key = TypeVar("Key")
 ROUNDING = 1e-9
 
 
+def rounded(figure: float) -> float:
+    """To ten digits, so that rounding errors neither make nor break a tie."""
+    return float(f"{figure:.9e}")
+
+
 def checked_amount(name: str, value: object, most: float = math.inf) -> float:
     """The value as a float, if it is a finite number from 0 to `most`."""
     number = value.item() if hasattr(value, "item") else value  # pyright: ignore[reportAttributeAccessIssue]

@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from .objective import rounded
+
 StopReason = Literal["settled", "exhausted", "budget", "infeasible", "unmeasured"]
 
 
@@ -45,9 +47,8 @@ def pareto_frontier(estimates: Iterable[Estimate]) -> list[Estimate]:
     """
 
     def burdens(one: Estimate) -> tuple[float, ...]:
-        # Nine digits, so that rounding errors neither make nor break a tie.
         figures = (one.cost_usd, -one.score, one.latency_s)
-        return tuple(math.inf if figure is None else float(f"{figure:.9e}") for figure in figures)
+        return tuple(math.inf if figure is None else rounded(figure) for figure in figures)
 
     kept: list[tuple[tuple[float, ...], Estimate]] = []
     for own, one in sorted(((burdens(one), one) for one in estimates), key=lambda pair: pair[0]):

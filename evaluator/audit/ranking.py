@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...bandit.objective import ROUNDING, Objective
+from ...bandit.objective import ROUNDING, Objective, rounded
 from .estimates import Estimates
 
 FEW = 10
@@ -33,7 +33,7 @@ def rank(estimates: Estimates) -> Ranking:
     best = _best(estimates)
     enough = min(_ENOUGH, counts[best], max(counts) / 2)
     points = {
-        at: (scores[at], estimates.costs[at].mean, latency.mean if latency else None)
+        at: (scores[at], rounded(estimates.costs[at].mean), latency.mean if latency else None)
         for at, latency in enumerate(estimates.latencies)
         if counts[at] >= enough and scores[at] <= scores[best] + ROUNDING
     }

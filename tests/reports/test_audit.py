@@ -74,6 +74,12 @@ def test_a_combo_that_met_only_easy_and_short_items_gets_no_credit_for_them():
     assert (easy.score.mean, easy.cost_usd.mean) == pytest.approx((0.6, 1.8), abs=0.005)
 
 
+def test_a_rounding_error_in_cost_puts_no_combo_on_the_frontier():
+    report = audited(row("good", solving(7), 0.1 + 0.2), row("poor", solving(2), 0.3 - 1e-15))
+
+    assert [name for name, each in by_name(report).items() if each.on_frontier] == ["good"]
+
+
 def test_a_few_lucky_items_neither_win_nor_tie():
     lucky = row("lucky", dict.fromkeys((7, 8, 9), 1.0), 0.0001)
     report = audited(row("sound", solving(7)), lucky, row("unsure", solving(7, range(20)) | {0: 0, 9: 1}, 0.001))
