@@ -59,7 +59,12 @@ def get(gateway, agent="research", **query):
 
 
 def figures(report):
-    return json.loads(json.dumps([report[key] for key in FIGURES]), parse_float=lambda text: round(float(text), 5))
+    return [report[key] for key in FIGURES]
+
+
+def about(value):
+    """A table keeps six decimals of a latency."""
+    return json.loads(json.dumps(value), parse_float=lambda text: pytest.approx(float(text), abs=5e-6))
 
 
 def test_the_route_and_the_command_agree(served):
@@ -106,14 +111,14 @@ def test_a_table_reads_back_to_the_same_figures_and_is_not_paid_for_again(served
     original = get(gateway).json()
 
     assert all(row["item"].startswith("'=A") for row in rows)
-    assert figures(json.loads(command(gateway, "report", table, "--json"))) == figures(original)
+    assert figures(json.loads(command(gateway, "report", table, "--json"))) == about(figures(original))
     replayed = json.loads(CliRunner().invoke(app, ["replay", str(table), "--json"]).stdout)
     assert replayed["chosen"]["combo"] == SMALL_LARGE
 
     gateway.config["agents"]["second"] = gateway.agent | {"evidence": table.name}
     provider.trials.clear()
     gateway.reload().raise_for_status()
-    assert figures(get(gateway, "second").json())[0] == figures(original)[0]
+    assert figures(get(gateway, "second").json())[0] == about(figures(original)[0])
     wait_for(lambda: gateway.http.get("/api/agents/second").json()["champion"] == SMALL_LARGE)
     assert provider.trials == []
 
