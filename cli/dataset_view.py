@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..config.schema import Traces
+from ..config.words import counted
 from ..evaluator.harvest import GOOD_SCORE, Drawn, LeftOut, NoAnswer
 from ..store.transcripts import Choice
 
@@ -63,19 +64,20 @@ def explain_nothing(choice: Choice, left: Counter[LeftOut], traces: Traces) -> s
         fixes += [f"`traces.content` is `{traces.content}`: {fix}."]
     if expired := left[LeftOut.EXPIRED]:
         fixes += [f"For {expired:,}, it is past `traces.content_retention` or `traces.retention`: raise those."]
-    return f"Of {_count(left.total(), 'matching session')}, none has stored text. {' '.join(fixes)}"
+    return f"Of {counted(left.total(), 'matching session')}, none has stored text. {' '.join(fixes)}"
 
 
 def summary(tally: Tally, path: Path | None) -> Iterator[str]:
-    made = _count(tally.items, "item")
+    made = counted(tally.items, "item")
     yield f"Added {made} to {path}." if path else f"Wrote {made}."
     if answered := tally.roles.total():
         whose = " or the ".join(role for role, _ in tally.roles.most_common())
-        yield f"{_count(answered, 'answer')} in `expected`: model-labelled, the final reply of the {whose}. Check them."
-    yield from _reasons(f"{_count(tally.unanswered.total(), 'item')} without `expected`:", tally.unanswered)
+        answers = counted(answered, "answer")
+        yield f"{answers} in `expected`: model-labelled, the final reply of the {whose}. Check them."
+    yield from _reasons(f"{counted(tally.unanswered.total(), 'item')} without `expected`:", tally.unanswered)
     for name, count in sorted(tally.caveats.items()):
-        yield f"{_count(count, 'item')} {_CAVEATS[name]}: see `source.{name}`."
-    yield from _reasons(f"{_count(tally.left.total(), 'session')} left out:", tally.left)
+        yield f"{counted(count, 'item')} {_CAVEATS[name]}: see `source.{name}`."
+    yield from _reasons(f"{counted(tally.left.total(), 'session')} left out:", tally.left)
     if not tally.items:
         return
     if tally.unanswered:
@@ -92,7 +94,3 @@ def _reasons(heading: str, counts: Mapping[Any, int]) -> Iterator[str]:
     if counts:
         yield heading
         yield from (f"{counts[reason]:>8,}  {why}" for reason, why in _WHY.items() if reason in counts)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -59,9 +59,8 @@ class Tags:
 
     def headers(self, target: Target, role: str | None, sent: Mapping[str, str]) -> dict[str, str]:
         tags = {"x-rolecast-agent": quote(self.agent)} | ({"x-rolecast-role": quote(role)} if role else {})
-        tags |= {
-            name: value for name, value in self._extras.items() if value and name not in sent
-        }  # A call's own stand.
+        # A call's own stand.
+        tags |= {name: value for name, value in self._extras.items() if value and name not in sent}
         has_session = target.session or ("x-session-id" in sent and _has_trial_key(sent, _KEY_HEADERS))
         return tags if has_session else tags | {"x-session-id": self.session}
 

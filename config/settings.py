@@ -59,6 +59,11 @@ class Candidate:
         return digest(self.key, self.provider, self.name, self.params, self.instructions, advice)
 
     @property
+    def is_plain(self) -> bool:
+        """It is the provider's model as it comes, and no variant."""
+        return not (self.params or self.instructions or self.advisor)
+
+    @property
     def family(self) -> str:
         """The same for the variants of one model, whatever their settings."""
         return f"{self.provider or ''}/{self.name}"

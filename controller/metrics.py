@@ -109,8 +109,7 @@ class LoopMetrics(Collector):
 
         state = read_state(gateway.database, settings, name)
         yield from (("phase", (phase,), phase == phase_of(state, agent)) for phase in PHASES)
-        lanes = [state, *(segment.state for segment in state.segments.values())]
-        yield from (("regression", (kind,), any(kind in lane.regressions for lane in lanes)) for kind in KINDS)
+        yield from (("regression", (kind,), any(kind in lane.regressions for lane in state.lanes)) for kind in KINDS)
         for kind, gauge in _MEANS.items():
             if series := state.live.watch.series.get(kind):
                 yield gauge, (), abs(series.latest.mean)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from ..config.words import counted
 from ..store.served import Served
 
 _MOST_COMPARED = 20
@@ -60,7 +61,7 @@ def _pooled(
         baseline = own.cost_nano / own.sessions
         note = (
             f"Each live session of another combo is taken to have cost what the first champion's "
-            f"{_counted(own.sessions, 'live session')} cost on average, at the prices and prompts of that time."
+            f"{counted(own.sessions, 'live session')} cost on average, at the prices and prompts of that time."
             if others
             else "Only the first champion has served, so nothing has been saved yet."
         )
@@ -76,7 +77,7 @@ def _pooled(
         )
     baseline = sum(others[key].cost_nano * ratio for key, (ratio, _) in ratios.items())
     baseline /= sum(others[key].sessions for key in ratios)
-    items = _counted(next(iter(ratios.values()))[1], "eval item")
+    items = counted(next(iter(ratios.values()))[1], "eval item")
     note = f"The first champion has served no live session, so live costs are scaled by the ratio of costs on {items}."
     return Estimate(note, round(baseline * rest.sessions) - rest.cost_nano - own.cost_nano, baseline, "eval")
 
@@ -90,7 +91,3 @@ def _ratio(reference: Mapping[str, int], costs: Mapping[str, int]) -> tuple[floa
 
 def _total(each: Collection[Served]) -> Served:
     return Served(sum(one.sessions for one in each), sum(one.cost_nano for one in each))
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

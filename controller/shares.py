@@ -22,9 +22,7 @@ def _beside_a_test(agent: Agent) -> float:
 
 def _explored(state: State, agent: Agent) -> list[tuple[Combo, float]]:
     survey, challenge = state.live.survey, state.challenge
-    if survey is None or not is_exploring(state, agent):
-        return []
-    if challenge and challenge.stage == "canary" and challenge.duel is None:
+    if survey is None or not is_exploring(state, agent) or state.in_canary:
         return []
     tested = challenge.combo if challenge and challenge.stage == "canary" else None
     return [

@@ -182,6 +182,11 @@ class State(Struct):
         return self.search is not None and not self.search.is_recheck
 
     @property
+    def lanes(self) -> list["State"]:
+        """This state, and then each segment's."""
+        return [self, *(segment.state for segment in self.segments.values())]
+
+    @property
     def in_canary(self) -> bool:
         """A challenger that the eval set has proven is being watched. No search is taken up meanwhile."""
         return self.challenge is not None and self.challenge.stage == "canary" and self.challenge.duel is None

@@ -45,14 +45,9 @@ def known_cells(table: ResultTable, agent: Agent, models: Mapping[str, Candidate
 
 
 def _keys_by_name(candidates: tuple[str, ...], models: Mapping[str, Candidate], names: list[str]) -> dict[str, str]:
-    exact = {models[key].name: key for key in candidates if _is_plain(models[key])} | {key: key for key in candidates}
+    exact = {models[key].name: key for key in candidates if models[key].is_plain} | {key: key for key in candidates}
     folded = {name.casefold(): key for name, key in exact.items()}
     return {name: folded[name.casefold()] for name in names if name.casefold() in folded} | exact
-
-
-def _is_plain(model: Candidate) -> bool:
-    """Results under the provider's name are not those of a variant."""
-    return not (model.params or model.instructions or model.advisor)
 
 
 def _cells(

@@ -10,23 +10,14 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, func, literal, se
 from .database import Database, clean
 from .sessions import counting_score
 from .tables import sessions, trials
-from .traffic import WINDOWS, Cursor
+from .traffic import BREACHED, WINDOWS, Cursor
 
 _MOST_SCANNED, _MOST_BY_ID = 50_000, 5000
 _LAST_CHARACTER = "\U0010ffff"
 _SHOWN = (
-    "serial",
-    "session",
-    "created_at",
-    "combo",
-    "reason",
-    "segment",
-    "cost_nano",
-    "latency_s",
-    "calls",
-    "errors",
+    "serial", "session", "created_at", "combo", "reason", "segment", "cost_nano", "latency_s", "calls", "errors",
     "breach",
-)
+)  # fmt: skip
 _c = sessions.c
 _place = tuple_(_c.created_at, _c.serial)
 _NEWEST_FIRST = (_c.created_at.desc(), _c.serial.desc())
@@ -58,9 +49,7 @@ def list_sessions(
     # Each bound is given as a time too, from which PostgreSQL sees that the range is narrow.
     older = [_place < _at(before), _c.created_at <= before[0]] if before else []
     conditions = list(_conditions(wanted, score))
-    query = select(*(_c[name] for name in _SHOWN), _c.judge_state, _c.breach, score.label("score")).where(
-        *conditions, *older
-    )
+    query = select(*(_c[name] for name in _SHOWN), _c.judge_state, score.label("score")).where(*conditions, *older)
     with database.read() as connection:
         if wanted.prefix and (serials := _few_with_prefix(connection, agent, clean(wanted.prefix))) is not None:
             horizon, parts = None, [query.where(_c.serial.in_(serials), _c.assigned_reason.in_(reasons))]
@@ -91,7 +80,7 @@ def _conditions(wanted: Filter, score: ColumnElement[Any]) -> Iterator[ColumnEle
     if wanted.errors:
         yield (_c.errors > 0) | (_c.reason == "fallback")
     if wanted.breached:
-        yield _c.breach.is_not(None)
+        yield BREACHED
     if wanted.judged:
         yield _c.judge_score.is_not(None)
 

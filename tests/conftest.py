@@ -32,6 +32,18 @@ def make_gateway(tmp_path, provider):
         assert not gateway.process or "Traceback" not in gateway.log, gateway.log
 
 
+@pytest.fixture
+def gateway(shared):
+    """One process for a whole module, for tests that change neither its config nor its champion."""
+    shared[1].reset()
+    return shared[0]
+
+
+@pytest.fixture
+def upstream(shared, gateway):
+    return shared[1]
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with postgres_server() as create:

@@ -6,6 +6,7 @@ from math import floor, log10
 from typing import Any
 
 from ...config.settings import Settings, combo_label
+from ...config.words import counted
 from .estimate import GUESSED_PROMPT, GUESSED_REPLY
 
 Json = dict[str, Any]
@@ -50,7 +51,7 @@ def _model(key: str, model: Json) -> Iterator[str]:
     if limits := limits + ([f"at most {supports['context']:,} tokens"] if supports["context"] else []):
         yield f"  It takes {', '.join(limits)}."
     if advisor := model["advisor"]:
-        yield f"  It may consult {advisor['model']} {_count(advisor['max_uses'], 'time')} in a call."
+        yield f"  It may consult {advisor['model']} {counted(advisor['max_uses'], 'time')} in a call."
     if call and not call["ok"]:
         yield "  It failed: see below."
     elif call:
@@ -58,11 +59,11 @@ def _model(key: str, model: Json) -> Iterator[str]:
 
 
 def _agent(name: str, agent: Json) -> Iterator[str]:
-    yield f"agent {name}: {_count(agent['combos'], 'combo')}; the champion is {combo_label(agent['champion'])}"
+    yield f"agent {name}: {counted(agent['combos'], 'combo')}; the champion is {combo_label(agent['champion'])}"
     if not agent["eval_items"]:
         yield "  It has no `eval`, so it learns from live sessions alone, once they get scores."
         return
-    yield f"  {_count(agent['eval_items'], 'eval item')}, at up to ${agent['budget_usd']:g} a search."
+    yield f"  {counted(agent['eval_items'], 'eval item')}, at up to ${agent['budget_usd']:g} a search."
     if agent["model_labelled"]:
         yield f"  The answers of {agent['model_labelled']:,} are model-labelled, which favours the models behind them."
     yield "  An eval runs the agent's tools for real. The first search starts with `rolecast serve`."
@@ -91,7 +92,7 @@ def _estimate(likely: Json, budget: float) -> Iterator[str]:
         "should cover that" if budget >= high else "may end it early" if budget >= low else "will probably end it early"
     )
     yield f"  A search is estimated at {dollars(low)} to {dollars(high)}. Its budget of ${budget:g} {verdict}."
-    stored = f", beyond {_count(likely['stored_trials'], 'stored trial')}" if likely["stored_trials"] else ""
+    stored = f", beyond {counted(likely['stored_trials'], 'stored trial')}" if likely["stored_trials"] else ""
     yield f"    Every combo on every item would cost about {dollars(likely['grid_usd'])}{stored}."
     yield f"    {_BASES[likely['basis']]}"
     if likely["omits_advice"]:
@@ -102,7 +103,3 @@ def _shown(value: Any) -> str:
     """On one line, so that an agent's text cannot pass for a finding."""
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

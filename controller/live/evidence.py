@@ -1,6 +1,6 @@
 """Adds live sessions up by combo, so that failing or going unscored does not pay."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from json import loads
 from math import sqrt
@@ -68,6 +68,12 @@ def scored_share(records: Sequence[Record]) -> float | None:
     """Of the sessions that did not fail."""
     sound = sum(record.due - record.due_failed for record in records)
     return sum(record.due_scored for record in records) / sound if sound else None
+
+
+def usual_scored_share(records: Collection[Record], champions: Sequence[Combo]) -> float:
+    """That of the champions or that of the others, whichever is higher."""
+    sides = ([each for each in records if (each.combo in champions) == side] for side in (True, False))
+    return max(scored_share(side) or 0.0 for side in sides)
 
 
 def with_zeros(record: Record, usual_share: float) -> Moments:

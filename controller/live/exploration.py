@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from ...bandit.allocation import pool_of
 from ...bandit.knowledge import Observed
 from ...bandit.process import Arm
-from ...config.settings import Combo, combo_key, combo_label
+from ...config.settings import Combo, combo_label
 from ...store.traffic import WINDOWS
 from ..promotion import begin_live_test, dismiss, may_look_back
 from ..segments import is_barred, segment_turns
 from ..state import State, Turn
-from .evidence import Record, scored_share, with_zeros
-from .field import Field, arm_of, combo_of, knowledge_of
+from .evidence import Record, usual_scored_share, with_zeros
+from .field import Field, arm_of, combo_of, fullest, knowledge_of
 from .memory import Lead, Survey
 from .traffic import Reader, Traffic
 
@@ -27,18 +27,14 @@ def explore(turn: Turn, traffic: Traffic, records: Sequence[Sequence[Record]], e
     """`records` holds those of the sessions in no segment, and then those of each segment."""
     agent, state = turn.agent, turn.state
     groups = [_observed(turn, each) for each in records]
-    lanes = [state, *(segment.state for segment in state.segments.values())]
-    pools = [_pool(turn, lane, groups, random) for lane in lanes]
+    pools = [_pool(turn, lane, groups, random) for lane in state.lanes]
     knowledge = knowledge_of(turn.settings, agent, groups, {arm for pool in pools for arm in pool})
     served = _served(state, traffic)
 
     def review(lane: Turn, pool: list[Arm], mix: Sequence[float], others: Sequence[float] | None) -> None:
         """`others` is the rest of what the agent's champion serves, for a segment that follows it."""
-        field, live, challenge = (
-            Field(agent, knowledge, groups, pool, mix, random),
-            lane.state.live,
-            lane.state.challenge,
-        )
+        field = Field(agent, knowledge, groups, pool, mix, random)
+        live, challenge = lane.state.live, lane.state.challenge
         leader, own = field.leader(), field.lead(challenge.combo) if challenge else None
         weights, variance = field.weights(lane.segment is not None), knowledge.score_variance
         live.survey = Survey(evidence, weights, leader, own, field.prospect(), variance, field.is_out_of_reach)
@@ -93,9 +89,7 @@ def _testable(turn: Turn, pool: list[Arm], served: Sequence[float]) -> list[Arm]
 
 
 def _observed(turn: Turn, records: Sequence[Record]) -> dict[Arm, Observed]:
-    champions = [turn.state.champion, *(segment.state.champion for segment in turn.state.segments.values())]
-    ours, others = ([each for each in records if (each.combo in champions) == side] for side in (True, False))
-    usual = max(scored_share(ours) or 0.0, scored_share(others) or 0.0)
+    usual = usual_scored_share(records, [lane.champion for lane in turn.state.lanes])
     is_imputed = Reader(turn.agent, turn.state.live.pace, turn.now).missing_score is not None
     return {
         arm_of(turn.agent, record.combo): Observed(
@@ -111,19 +105,15 @@ def _pool(turn: Turn, state: State, groups: Sequence[dict[Arm, Observed]], rando
 
     def may_serve(arm: Arm) -> bool:
         combo = combo_of(agent, arm)
-        if not state.live.is_fit(combo) or not agent.offers(combo):
+        if not state.live.is_fit(combo) or not agent.offers(combo) or is_barred(turn, state, combo):
             return False
-        if not state.barred and not state.live.resting:
-            return True
-        name = turn.settings.arm(turn.name, combo)
-        return name not in state.barred and name not in state.live.resting and combo_key(combo) not in state.barred
+        return not state.live.resting or turn.settings.arm(turn.name, combo) not in state.live.resting
 
     if agent.eval:
         contenders = (*state.contenders, *turn.state.contenders, turn.state.champion)
         offered = filter(may_serve, (arm_of(agent, combo) for combo in contenders if agent.offers(combo)))
     else:
-        fullest = sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count)
-        offered = pool_of(agent.rulebook, dict(fullest), may_serve, random)
+        offered = pool_of(agent.rulebook, fullest(groups), may_serve, random)
     tested = [arm_of(agent, state.challenge.combo)] if state.challenge else []
     return [*dict.fromkeys([arm_of(agent, state.champion), *tested, *offered])]
 

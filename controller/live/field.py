@@ -26,6 +26,11 @@ def combo_of(agent: Agent, arm: Arm) -> Combo:
     return dict(zip(agent.roles, arm, strict=True))
 
 
+def fullest(groups: Sequence[Mapping[Arm, Observed]]) -> dict[Arm, Observed]:
+    """Each arm as it is in the group where it has the most scores."""
+    return dict(sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count))
+
+
 def knowledge_of(
     settings: Settings, agent: Agent, groups: Sequence[Mapping[Arm, Observed]], wanted: Collection[Arm]
 ) -> Knowledge:

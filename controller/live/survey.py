@@ -13,7 +13,7 @@ _SESSIONS_PER_STEP = 2000
 
 def survey(turn: Turn, traffic: Traffic, random: Random) -> None:
     state = turn.state
-    lanes = [state.live, *(segment.state.live for segment in state.segments.values())]
+    lanes = [lane.live for lane in state.lanes]
     if all(turn.now < live.next_survey_at for live in lanes):
         return
     apart = (gather(turn, traffic.within(name)) for name in state.segments)

@@ -9,7 +9,7 @@ from ...evaluator.audit.results import Row, Run, Totals
 from ...store.database import Database
 from ...store.samples import sample_sessions
 from ...store.traffic import Reading, StoredTraffic
-from ..live.evidence import gather, scored_share, with_zeros
+from ..live.evidence import gather, usual_scored_share, with_zeros
 from ..live.pace import take_pace
 from ..live.traffic import Reader
 from ..state import Turn
@@ -32,9 +32,7 @@ def _rows(database: Database, turn: Turn, segment: str | None) -> Iterator[Row]:
     if not any(record.score.count for record in records.values()):
         return
     champion = state.segments[segment].state.champion if segment and segment in state.segments else state.champion
-    ours = [record for record in records.values() if record.combo == champion]
-    others = [record for record in records.values() if record.combo != champion]
-    usual = max(scored_share(ours) or 0.0, scored_share(others) or 0.0)
+    usual = usual_scored_share(records.values(), [champion])
     is_imputed = Reader(agent, pace, turn.now).missing_score is not None
     since = {arm: max(state.stale.get(model, 0.0) for model in each.combo.values()) for arm, each in records.items()}
     reading = Reading(pace.source, turn.now, agent.session_idle, pace.wait_s, state.live.since, (), without)

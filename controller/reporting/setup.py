@@ -7,6 +7,7 @@ from ...config.prices import dollars
 from ...config.schema import Agent, Budget, Rules
 from ...config.secrets import hide, provider_keys
 from ...config.settings import Combo, Settings
+from ...config.words import counted
 from ...evaluator.audit.report import AdvisorSetup, CandidateSetup, Setup
 from .champion import casting
 
@@ -18,7 +19,7 @@ def setup_of(settings: Settings, name: str) -> Setup:
 
 def _candidates(settings: Settings, name: str) -> dict[str, CandidateSetup]:
     models = {key: settings.models[key] for keys in settings.agents[name].roles.values() for key in keys}
-    if not any(model.params or model.instructions or model.advisor for model in models.values()):
+    if all(model.is_plain for model in models.values()):
         return {}
     models |= {each.advisor.candidate.key: each.advisor.candidate for each in models.values() if each.advisor}
     secrets = provider_keys(settings)
@@ -67,6 +68,6 @@ def _budgets(agent: Agent) -> Iterator[str]:
 
 def _limits(budget: Budget) -> list[str]:
     counts = {"call": budget.calls, "output token": budget.output_tokens}
-    limits = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count]
+    limits = [counted(count, noun) for noun, count in counts.items() if count]
     limits += [dollars(budget.cost_usd)] if budget.cost_usd else []
     return limits + ([f"{budget.seconds:g} s"] if budget.seconds else [])

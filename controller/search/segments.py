@@ -13,7 +13,7 @@ from ...bandit.process import Arm
 from ...bandit.sequential import Moments
 from ...config.settings import Combo, combo_key
 from ...evaluator.allowance import Allowance
-from ..live.field import Field, arm_of, combo_of, knowledge_of
+from ..live.field import Field, arm_of, combo_of, fullest, knowledge_of
 from ..state import Comparison, Findings, Measured
 from .cells import Cells
 from .comparison import MOST_COMPARED
@@ -92,10 +92,7 @@ class SegmentSearch:
 
     def _fields(self) -> dict[str, Field]:
         order, agent, groups = self._order, self._agent, self._groups()
-        fullest = dict(
-            sorted((pair for group in groups for pair in group.items()), key=lambda pair: pair[1].score.count)
-        )
-        offered = pool_of(agent.rulebook, fullest, lambda arm: agent.offers(combo_of(agent, arm)), self._random)
+        offered = pool_of(agent.rulebook, fullest(groups), lambda arm: agent.offers(combo_of(agent, arm)), self._random)
         knowledge = knowledge_of(order.settings, agent, groups, set(offered))
         fields = {}
         for name in filter(None, self._items):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...config.settings import Combo, combo_key
+from ...config.words import counted
 from ...store.trials import Billed
 from .estimates import Estimates
 from .ranking import FEW
@@ -83,7 +84,7 @@ def _advice(role: str, model: str, calls: Sequence[Billed], tariff: Tariff) -> A
 
 def advice_findings(advice: Sequence[Advice]) -> Iterator[str]:
     for each in advice:
-        who, calls = f"{each.model} as {each.role}", f"{each.calls:,} call{'s' * (each.calls != 1)}"
+        who, calls = f"{each.model} as {each.role}", counted(each.calls, "call")
         if not each.consulting:
             yield f"{who} never consults {each.advisor}, in {calls}."
             continue

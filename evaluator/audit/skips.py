@@ -62,6 +62,10 @@ def _suspects(tallies: Sequence[_Tally]) -> Iterator[tuple[str, str, int, int]]:
                 yield role, model, count, called[model]
 
 
+def how_often(share: float) -> str:
+    return "every session" if share == 1 else f"{min(share, 0.99):.0%} of sessions"
+
+
 def _skip(results: Results, estimates: Estimates, skipped: str, role: str, model: str, share: float) -> Skip:
     def score(with_it: bool) -> float:
         rows = [at for at, row in enumerate(results.rows) if (row.combo[role] == model) == with_it]
@@ -69,9 +73,8 @@ def _skip(results: Results, estimates: Estimates, skipped: str, role: str, model
             estimates.counts[at] for at in rows
         )
 
-    often = "every session" if share == 1 else f"{min(share, 0.99):.0%} of sessions"
     message = (
-        f"{model} as {role} skips the {skipped} in {often} and scores about {score(True):.0%}, "
+        f"{model} as {role} skips the {skipped} in {how_often(share)} and scores about {score(True):.0%}, "
         f"against {score(False):.0%} with other models as {role}."
     )
     return Skip(role, model, skipped, share, score(True), message)

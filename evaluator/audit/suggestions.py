@@ -14,6 +14,7 @@ from .estimates import Estimates
 from .ranking import FEW
 from .report import Skip
 from .results import Results
+from .skips import how_often
 from .summary import label
 
 _ENDING = "-delegating"
@@ -79,8 +80,7 @@ def _lesson(results: Results, estimates: Estimates, skip: Skip, variant: str) ->
     if len(runs) < _LEAST_RUNS:
         return f"{who} has too few results yet to show whether the prompt or the model is at fault."
     if (share := sum(skip.skipped not in run.called() for run in runs) / len(runs)) > 0.5:
-        often = "every session" if share == 1 else f"{min(share, 0.99):.0%} of sessions"
-        return f"{who} still skips the {skip.skipped} in {often}: the model is at fault, and not the prompt."
+        return f"{who} still skips the {skip.skipped} in {how_often(share)}: the model is at fault, and not the prompt."
     told, untold = (max(rows_of(model), key=estimates.counts.__getitem__) for model in (variant, skip.model))
     figures = (
         f"{who} calls the {skip.skipped} in {1 - share:.0%} of sessions, and {label(results.rows[told].combo)} scores "

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...bandit.objective import Objective
 from ...config.prices import dollars
 from ...config.settings import Combo
+from ...config.words import counted
 from .ranking import FEW
 from .report import ComboResult, Interval, Report, Tie
 
@@ -68,7 +69,7 @@ def _figures(result: ComboResult) -> str:
 
 
 def _count(report: Report, result: ComboResult) -> str:
-    return f"{result.count:,} {'session' if report.source == 'live' else 'item'}{'s' * (result.count != 1)}"
+    return counted(result.count, "session" if report.source == "live" else "item")
 
 
 def _best(report: Report) -> Iterator[str]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ...config.settings import Advisor
 from ..protocols import MESSAGES
-from ..protocols.base import texts
+from ..protocols.base import an_object, texts
 from ..refusal import Refusal
 from ..response import Response, Stream
 from ..streams import kept_alive
@@ -22,7 +22,7 @@ from .memory import Memory
 from .messages import NATIVE_NAME
 from .rounds import Rounds
 from .terms import Terms
-from .turn import an_object, without
+from .turn import without
 
 _BAD_REQUEST = (400, 422)
 _TAIL_S = 0.5

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from ..protocols.base import Json, Request, objects
+from ..protocols.base import Json, Request, an_object, objects
 from .prompts import DESCRIPTION, PARAMETERS
-from .turn import Turn, an_object, summed, without
+from .turn import Turn, summed, without
 
 _SIGNED = ("thinking_blocks", "reasoning_details")
 """A later round's are signed over a history that the client cannot send back, so it does not get them."""

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from ...config.settings import Advisor
-from ..protocols.base import Json, Request, objects
+from ..protocols.base import Json, Request, an_object, objects
 from ..wire import object_in
 from .prompts import DESCRIPTION, PARAMETERS
-from .turn import Turn, an_object, summed, without
+from .turn import Turn, summed, without
 
 NATIVE_NAME = "advisor"
 NATIVE_BETA = "advisor-tool-2026-03-01"

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from ..protocols.base import Json, Request, objects, texts
+from ..protocols.base import Json, Request, an_object, objects, texts
 from ..wire import Fields, raw
 from .memory import Memory, Sequel
 from .prompts import DESCRIPTION, NOT_RUN, PARAMETERS
-from .turn import Turn, an_object, extended, summed, without
+from .turn import Turn, extended, summed, without
 
 _ENDS = ("response.completed", "response.incomplete")
 _CLIENTS_CALLS = (

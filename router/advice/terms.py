@@ -6,12 +6,11 @@ from typing import Any
 
 from ...config.settings import Candidate
 from ..protocols import MESSAGES
-from ..protocols.base import Request, leniently, objects, texts
+from ..protocols.base import Request, an_object, leniently, objects, texts
 from ..usage import count
 from ..wire import Fields, raw
 from .messages import NATIVE_NAME
 from .prompts import Said
-from .turn import an_object
 
 _LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _FEWEST_TOKENS = 16

@@ -110,9 +110,5 @@ def summed(usages: Iterable[Json]) -> Json:
     return total
 
 
-def an_object(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
 def without(value: Json, *names: str) -> Json:
     return {name: field for name, field in value.items() if name not in names}

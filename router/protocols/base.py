@@ -161,6 +161,10 @@ class Protocol(ABC):
         return None
 
 
+def an_object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
 def objects(value: Any) -> list[Json]:
     return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ..traits import Traits, traits_of
+from .base import Json, an_object
 
-Json = dict[str, Any]
 Given = Callable[[str], Any]
 """The client's value for a field, or None."""
 
@@ -41,11 +41,11 @@ def for_openai(params: Json, model: str, given: Given) -> Json:
     if budget := _budget(params.get("thinking")):
         del params["thinking"]
         params.setdefault("reasoning_effort", effort_for(budget))
-    if _object(params.get("reasoning")).keys() == {"effort"}:
+    if an_object(params.get("reasoning")).keys() == {"effort"}:
         params.setdefault("reasoning_effort", params.pop("reasoning")["effort"])
     if "max_tokens" in params:
         params.setdefault("max_completion_tokens", params.pop("max_tokens"))
-    effort = params.get("reasoning_effort") or _object(params.get("reasoning")).get("effort")
+    effort = params.get("reasoning_effort") or an_object(params.get("reasoning")).get("effort")
     if effort not in (None, "none"):
         return dict.fromkeys(_NOT_WITH_EFFORT) | params
     if effort is None and _samples(params) and given("reasoning_effort") not in (None, "none"):
@@ -87,7 +87,7 @@ def _with_thinking(params: Json, traits: Traits, given: Given) -> Json:
             effort, thinking = ("low", None) if traits.thinking_always_on else (None, {"type": "disabled"})
             params.setdefault("thinking", thinking)
         elif effort and adapts:
-            theirs = _object(given("thinking"))
+            theirs = an_object(given("thinking"))
             params.setdefault("thinking", theirs if theirs.get("type") == "adaptive" else {"type": "adaptive"})
         elif effort in tuple(_BUDGETS):
             params.setdefault("thinking", {"type": "enabled", "budget_tokens": _BUDGETS[effort]})
@@ -95,7 +95,7 @@ def _with_thinking(params: Json, traits: Traits, given: Given) -> Json:
         if effort == "xhigh" and not traits.supports_xhigh_reasoning_effort:
             effort = "high"
         effort = "low" if effort == "minimal" else effort
-        params["output_config"] = {"effort": effort} | _object(params.get("output_config"))
+        params["output_config"] = {"effort": effort} | an_object(params.get("output_config"))
     return params
 
 
@@ -113,23 +113,19 @@ def _room(params: Json, traits: Traits, given: Given) -> Json:
 
 
 def _without_thinking_edits(management: Any) -> Json:
-    edits = _object(management).get("edits")
+    edits = an_object(management).get("edits")
     if not isinstance(edits, list):
         return {}
-    kept = [edit for edit in edits if not str(_object(edit).get("type")).startswith("clear_thinking")]
+    kept = [edit for edit in edits if not str(an_object(edit).get("type")).startswith("clear_thinking")]
     return {} if kept == edits else {"context_management": management | {"edits": kept} if kept else None}
 
 
-def _object(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
 def _thinks(thinking: Any) -> bool:
-    return _object(thinking).get("type") in ("enabled", "adaptive")
+    return an_object(thinking).get("type") in ("enabled", "adaptive")
 
 
 def _budget(thinking: Any) -> int | None:
-    budget = _object(thinking).get("budget_tokens")
+    budget = an_object(thinking).get("budget_tokens")
     return budget if isinstance(budget, int) and _thinks(thinking) else None
 
 

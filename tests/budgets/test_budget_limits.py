@@ -15,7 +15,7 @@ from aiohttp import web
 
 from rolecast.config.errors import InputError
 from rolecast.config.load import load
-from support.gateway import HELLO, Gateway, config_for, wait_for
+from support.gateway import HELLO, Gateway, config_for, share, wait_for
 from support.provider import Provider, say
 
 ROLES = {"planner": "large", "solver": "large"}
@@ -41,21 +41,7 @@ def shared(tmp_path_factory):
     config["agents"]["shaky"] = {"roles": {"solver": "shaky"}, "budgets": {"session": {"calls": 2, "seconds": 0.3}}}
     config["agents"]["claude"] = {"roles": {"solver": "claude"}, "budgets": {"session": {"calls": 1}}}
     gateway = Gateway(tmp_path_factory.mktemp("budgets"), config).start()
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
-
-
-@pytest.fixture
-def gateway(shared):
-    shared[1].reset()
-    return shared[0]
-
-
-@pytest.fixture
-def upstream(shared, gateway):
-    return shared[1]
+    yield from share(gateway, provider)
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from support.gateway import Gateway, config_for
+from support.gateway import Gateway, config_for, share
 from support.provider import Provider
 
 
@@ -11,19 +11,4 @@ def shared(tmp_path_factory):
     config["models"]["tuned"] = {"provider": "mock", "name": "gpt-5", "params": {"reasoning_effort": "low"}}
     config["agents"]["other"] = {"roles": {"writer": "tuned"}}
     gateway = Gateway(tmp_path_factory.mktemp("gateway"), config).start()
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
-
-
-@pytest.fixture
-def gateway(shared):
-    """One process for a whole module, for tests that change neither its config nor its champion."""
-    shared[1].reset()
-    return shared[0]
-
-
-@pytest.fixture
-def upstream(shared, gateway):
-    return shared[1]
+    yield from share(gateway, provider)

@@ -12,7 +12,7 @@ from aiohttp import web
 from rolecast.store.calls import calls_of
 from rolecast.store.schema import open_database
 from support.advice import ADVICE, ASK, HELLO, NATIVE_ASK, THINKING, Native, Responses, Script, native_result
-from support.gateway import Gateway, wait_for
+from support.gateway import Gateway, share, wait_for
 from support.provider import Provider, chunk, event, open_stream
 from support.speakers import SPEAKERS, SYSTEM
 from support.vendors import CALLS, SIGNATURE, Anthropic, OpenAI
@@ -65,10 +65,7 @@ def shared(tmp_path_factory):
         "agents": {"research": {"roles": {key: key for key in executors}}},
     }
     gateway = Gateway(tmp_path_factory.mktemp("gateway"), config).start()
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
+    yield from share(gateway, provider)
 
 
 @pytest.fixture

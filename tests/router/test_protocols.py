@@ -13,7 +13,7 @@ from aiohttp import web
 from rolecast.router.response import Stream
 from rolecast.router.streams import kept_alive
 from support.dialects import THINKING, frame, message, message_events, response, response_events, speak, streaming
-from support.gateway import HELLO, Gateway, config_for, wait_for
+from support.gateway import HELLO, Gateway, config_for, share, wait_for
 from support.provider import Provider, chunk, event, open_stream, say
 
 ASK = {"model": "claude/solver", "max_tokens": 50, "messages": HELLO}
@@ -39,10 +39,7 @@ def shared(tmp_path_factory):
         "tuned": {"roles": {"solver": "low"}},
     }
     gateway = Gateway(tmp_path_factory.mktemp("gateway"), config).start()
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
+    yield from share(gateway, provider)
 
 
 @pytest.fixture(autouse=True)

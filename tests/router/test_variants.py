@@ -11,7 +11,7 @@ from rolecast.config.prices import Price, Rates
 from rolecast.config.settings import Candidate
 from rolecast.router.protocols import CHAT, MESSAGES, RESPONSES
 from support.dialects import speak
-from support.gateway import Gateway, wait_for
+from support.gateway import Gateway, share, wait_for
 from support.provider import Provider, say
 from support.speakers import SCHEMA, SPEAKERS, SYSTEM
 from support.vendors import Anthropic, Bedrock, Gemini
@@ -101,10 +101,7 @@ def shared(tmp_path_factory):
         },
     }
     gateway = Gateway(tmp_path_factory.mktemp("gateway"), config, AWS_EC2_METADATA_DISABLED="true").start()
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
+    yield from share(gateway, provider)
 
 
 @pytest.fixture

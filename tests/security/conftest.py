@@ -2,7 +2,7 @@ import copy
 
 import pytest
 
-from support.gateway import Gateway, config_for
+from support.gateway import Gateway, config_for, share
 from support.provider import Provider
 
 ENVIRONMENT = {
@@ -34,10 +34,7 @@ def shared(tmp_path_factory):
     roles = {"writer": "large", "inline": "inline", "ambient": "ambient"}
     config["agents"]["other"] = {"roles": roles, "aliases": {"claude-*": "writer", "fixed": "writer"}}
     gateway = start(Gateway(tmp_path_factory.mktemp("gateway"), config, **ENVIRONMENT))
-    yield gateway, provider
-    gateway.stop()
-    provider.close()
-    assert "Traceback" not in gateway.log, gateway.log
+    yield from share(gateway, provider)
 
 
 @pytest.fixture
@@ -50,11 +47,6 @@ def gateway(shared):
     if gateway.config != config:
         gateway.config = config
         gateway.reload().raise_for_status()
-
-
-@pytest.fixture
-def upstream(shared, gateway):
-    return shared[1]
 
 
 @pytest.fixture

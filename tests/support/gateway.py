@@ -44,6 +44,14 @@ def write_items(folder, count, answer="answer"):
     (folder / "cases.jsonl").write_text("\n".join(lines))
 
 
+def share(gateway, provider):
+    """The rest of a `shared` fixture: gives both, then stops them. The gateway may log no traceback."""
+    yield gateway, provider
+    gateway.stop()
+    provider.close()
+    assert "Traceback" not in gateway.log, gateway.log
+
+
 class Gateway:
     def __init__(self, folder, config, **environment):
         self.folder, self.config = folder, config
