@@ -54,8 +54,11 @@ def test_a_reader_that_stalls_holds_nothing_up_and_the_loss_is_counted():
     code = "for n in range(15_000): log.info('line')\nprint('done', flush=True)"
     with subprocess.Popen(command("json", code), stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"done\n"
-        *kept, last = (json.loads(line)["message"] for line in process.stderr)
-    assert last.startswith(f"{15_000 - len(kept)} log lines were lost")
+        messages = [json.loads(line)["message"] for line in process.stderr]
+    reports = [message for message in messages if message != "line"]  # One for each time that the queue filled.
+    assert reports
+    assert all("log lines were lost" in report for report in reports)
+    assert messages.count("line") + sum(int(report.split()[0]) for report in reports) == 15_000
 
 
 def test_a_reader_that_never_reads_does_not_keep_the_process_from_ending():
