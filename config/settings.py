@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,11 @@ Combo = dict[str, str]
 def combo_key(combo: Mapping[str, str]) -> str:
     """A combo's one spelling, for storage, comparison and the `x-rolecast-combo` header."""
     return json.dumps(dict(combo), sort_keys=True, separators=(",", ":"))
+
+
+def in_role_order(combo: Mapping[str, str], roles: Iterable[str]) -> Combo:
+    """A stored combo as the config lists its roles, since a key sorts them. Roles that are gone come last."""
+    return {role: combo[role] for role in (*roles, *combo) if role in combo}
 
 
 def combo_label(combo: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Iterable
 from math import isfinite
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from sqlalchemy import Row
 
 from ..config.errors import InputError
 from ..config.prices import NANO
+from ..config.settings import in_role_order
 from ..router.gateway import Gateway
 from ..router.refusal import Refusal
 from ..store.listing import Filter, list_sessions
@@ -69,14 +71,15 @@ def figures_routes(gateway: Gateway) -> APIRouter:
         cursor: str = "",
         limit: _Limit = None,
     ) -> dict[str, Any]:
-        named = gateway.settings.agents[agent].segment_named(segment) or segment
+        spec = gateway.settings.agents[agent]
+        named = spec.segment_named(segment) or segment
         wanted = Filter(
             search.strip(), reason, model, min_score, max_score, bool(errors), bool(judged), named, bool(breached)
         )
-        source, before = gateway.settings.agents[agent].objective.source, _place(cursor) if cursor else None
+        source, before = spec.objective.source, _place(cursor) if cursor else None
         await gateway.writer.flush()
         rows, place = await asyncio.to_thread(list_sessions, database, agent, source, wanted, before, limit or _PAGE)
-        return {"sessions": [*map(_summary, rows)], "next": place and f"{place[0]!r}_{place[1]}"}
+        return {"sessions": [_summary(row, spec.roles) for row in rows], "next": place and f"{place[0]!r}_{place[1]}"}
 
     @routes.get("/spend")
     async def spend(
@@ -111,11 +114,11 @@ def _place(cursor: str) -> Cursor:
     raise Refusal(400, "invalid_request", "`cursor` must be the `next` of an earlier page.", "cursor")
 
 
-def _summary(row: Row[Any]) -> dict[str, Any]:
+def _summary(row: Row[Any], roles: Iterable[str]) -> dict[str, Any]:
     return {
         "session": row.session,
         "started_at": iso(row.created_at),
-        "combo": json.loads(row.combo),
+        "combo": in_role_order(json.loads(row.combo), roles),
         "reason": row.reason,
         "segment": row.segment,
         "score": row.score,

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..client.spend_tags import split
 from ..config.prices import NANO
-from ..config.settings import Settings
+from ..config.settings import Settings, in_role_order
 from ..store.calls import Call, calls_of, spent_on
 from ..store.database import Database, clean
 from ..store.plans import Event
@@ -44,7 +44,7 @@ def agent_view(database: Database, settings: Settings, name: str, now: float) ->
         "score_source": source,
         "outlook": asdict(outlook_of(turn, traffic)),
         "judge": judge_view(database, settings, name, now),
-        "combos": [asdict(each) for each in combos],
+        "combos": [asdict(each) | {"combo": in_role_order(each.combo, agent.roles)} for each in combos],
     }
 
 
@@ -71,7 +71,7 @@ def session_view(database: Database, settings: Settings, name: str, session: str
         "session": session,
         "segment": row.segment,
         "tags": split(row.tags),
-        "combo": json.loads(row.combo),
+        "combo": in_role_order(json.loads(row.combo), settings.agents[name].roles),
         "reason": row.reason,
         "probability": row.probability,
         "plan_version": row.plan_version,

@@ -96,6 +96,14 @@ def test_live_traffic_from_nothing_to_after_retention(make_gateway, provider, da
     assert get(gateway, "overview")["savings"] == later["savings"]
 
 
+def test_sessions_list_their_roles_in_the_order_of_the_config(make_gateway):
+    gateway = make_gateway(roles={"solver": ["large"], "critic": ["small"]}).start()
+    gateway.call("ordered")
+
+    rows = [gateway.session("ordered"), *get(gateway, "sessions")["sessions"], *gateway.status()["combos"]]
+    assert [list(row["combo"]) for row in rows] == [["solver", "critic"]] * 3
+
+
 def test_a_first_champion_that_never_served_is_priced_by_its_trials(evaluated):
     gateway = evaluated(items=20, roles={"planner": ["large", "small"], "solver": ["large"]}).start()
     gateway.event("promoted")
