@@ -77,7 +77,8 @@ def _summary(turn: Turn, findings: Findings) -> str:
         found = "No combo meets the constraints." if findings.stop_reason == "infeasible" else "Nothing was measured."
     parts = [found, f"It ran {findings.trials} trials for {dollars(findings.spent_usd)} and reused {findings.reused}."]
     if findings.failed:
-        parts.append(f"The agent failed in {findings.failed}, which score 0.")
+        how = "failed or broke a budget" if turn.agent.budgets.limits else "failed"
+        parts.append(f"The agent {how} in {findings.failed}, which score 0.")
     if findings.stop_reason == "budget":
         parts.append("The budget ran out before the search was sure.")
     if findings.comparison and findings.comparison.verdict == "behind":

@@ -49,6 +49,7 @@ def test_a_combo_that_loops_loses_a_search_until_the_budget_is_raised(make_gatew
     assert gateway.event("promoted")["combo"] == LARGE
     finished = gateway.event("search_finished")
     assert (finished["failed"], finished["unmeasured"], finished["problem"]) == (10, 0, None)
+    assert "broke a budget in 10" in finished["message"]
     lost = gateway.http.get("/api/agents/research/sessions?reason=eval&model=small").json()["sessions"]
     trial = gateway.session(lost[0]["session"])
     assert (trial["score"], trial["breach"], len(trial["calls"])) == (0, "solver.calls", 4)
