@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..config.errors import InputError, suggest
+from ..config.errors import InputError, not_a_segment, suggest
 from .options import DEFAULT_CONFIG, AgentArgument, ConfigOption, one_agent, printable
 
 _FROM = "Only sessions that began on this UTC day, as 2026-01-31, or in this month, or later."
@@ -50,8 +50,7 @@ def dataset(
     if role is not None and role not in spec.roles:
         raise InputError(f"'{role}' is not a role of {name}. {suggest(role, spec.roles)}")
     if segment is not None and spec.segment_named(segment) is None:
-        advice = suggest(segment, spec.segments) if spec.segments else "It lists none."
-        raise InputError(f"'{segment}' is not a segment of {name}. {advice}")
+        raise InputError(not_a_segment(segment, spec.segments))
     span = timegm(days.first.timetuple()), timegm(days.last.timetuple()) + DAY_S
     choice = Choice(name, spec.objective.source, *span, min_score, max_score, spec.segment_named(segment), role)
     with open_to_read(settings.database) as database:

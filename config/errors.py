@@ -1,6 +1,6 @@
 """Errors that the user can fix, shown as a message and never as a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -29,6 +29,10 @@ def _describe(path: Path, problem: Problem) -> str:
     place = f"{path}:{problem.line}" if problem.line else str(path)
     key = ".".join(str(part) for part in problem.key)
     return f"{place}: {key}: {problem.message}" if key else f"{place}: {problem.message}"
+
+
+def not_a_segment(name: str, segments: Collection[str]) -> str:
+    return f"'{name[:100]}' is not a segment. {suggest(name, segments) if segments else 'The agent lists none.'}"
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

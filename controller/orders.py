@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import chain
 
-from ..config.errors import suggest
+from ..config.errors import not_a_segment
 from ..config.references import combo_problems
 from ..config.settings import Combo, combo_key, combo_label
 from ..router.refusal import Refusal
@@ -18,8 +18,7 @@ def within(segment: str | None, order: Callable[[Turn], None]) -> Callable[[Turn
 
     def decide(turn: Turn) -> None:
         if (name := turn.agent.segment_named(segment)) is None:
-            advice = suggest(segment or "", turn.agent.segments) if turn.agent.segments else "The agent lists none."
-            raise Refusal(400, "invalid_request", f"'{(segment or '')[:100]}' is not a segment. {advice}", "segment")
+            raise Refusal(400, "invalid_request", not_a_segment(segment or "", turn.agent.segments), "segment")
         for lane in segment_turns(turn):
             if lane.segment == name:
                 order(lane)

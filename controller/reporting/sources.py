@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from ...bandit.objective import Objective
-from ...config.errors import InputError, suggest
+from ...config.errors import InputError, not_a_segment
 from ...config.settings import Combo, Settings
 from ...evaluator.audit.pricing import at_prices, repriced
 from ...evaluator.audit.report import Report, WhatIf
@@ -64,8 +64,7 @@ class Sources:
         for name in sorted(self.segments, key=lambda name: name != segment):
             if name.casefold() == segment.casefold():
                 return name
-        advice = suggest(segment, self.segments) if self.segments else "The agent lists none."
-        raise InputError(f"'{segment[:100]}' is not a segment. {advice}")
+        raise InputError(not_a_segment(segment, self.segments))
 
 
 def _rows_at(results: Results, what_if: WhatIf) -> Sequence[Row]:
