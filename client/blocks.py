@@ -36,12 +36,14 @@ class Session:
     def score(self, score: SupportsFloat, *, name: str | None = None) -> None:
         """Reports a score from 0 to 1, inside the block or after it. Raises `ReportError` if it is not taken.
 
+        While the gateway answers 503, it is sent again for up to ten seconds.
         A score with a `name` is stored beside the session's main score, and has no part in choosing models.
         """
         if not isinstance(score, SupportsFloat) or not 0 <= float(score) <= 1:
             raise ValueError(f"A score is a number from 0 to 1, not {score!r}. Rescale it first.")
         if not self._tags.in_trial:  # A trial is scored by its search.
-            self._report("feedback", _SCORE_TIMEOUT, score=float(score), **({} if name is None else {"name": name}))
+            fields = {"score": float(score)} | ({} if name is None else {"name": name})
+            self._report("feedback", _SCORE_TIMEOUT, fields, retries=True)
 
     async def ascore(self, score: SupportsFloat, *, name: str | None = None) -> None:
         """`score`, without blocking the event loop."""
@@ -80,13 +82,14 @@ class Session:
 
     def _end(self) -> None:
         try:
-            self._report("sessions/end", _END_TIMEOUT)
+            self._report("sessions/end", _END_TIMEOUT, {}, retries=False)  # Not worth holding up the agent.
         except Exception as error:
             if not (isinstance(error, ReportError) and error.code == "session_not_found"):
                 log.warning("%r was not ended, and will end after `session_idle`. %s", self, error)
 
-    def _report(self, route: str, timeout: float, **fields: float | str) -> None:
-        report(self._tags.gateway, route, self._tags.keys, {"agent": self.agent, "session": self.id, **fields}, timeout)
+    def _report(self, route: str, timeout: float, fields: Mapping[str, object], *, retries: bool) -> None:
+        body = {"agent": self.agent, "session": self.id, **fields}
+        report(self._tags.gateway, route, self._tags.keys, body, timeout, retries=retries)
 
 
 class Role:

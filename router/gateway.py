@@ -99,9 +99,9 @@ class Gateway:
     async def close(self) -> None:
         self.scheduler.stop()
         await self.upstream.close()
-        self.pinner.close()
         self.accounts.close()
         self.writer.close()
+        self.pinner.close()  # After the writer, which waits a while for a database that is down.
         self.recorder.close()
 
     def configure(self, settings: Settings) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, false, literal, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, literal, select, update
 
 from ..config.digests import digest
 from ..config.secrets import keyless
@@ -96,7 +96,6 @@ def hold_session(connection: Connection, agent: str, session: str) -> str | None
 
 
 _FIND = select(sessions).where(is_session(bindparam("agent"), bindparam("session")))
-_CHANGE_NOTHING = update(sessions).where(false()).values(moves=sessions.c.moves)
 
 
 class PinStore:
@@ -152,11 +151,6 @@ class PinStore:
                 .values(lineup=lineup.id, moves=old.moves + 1, moved_at=now, last_seen_at=now)
             )
             return self._read(connection, old.agent, old.session) or old
-
-    def probe(self) -> None:
-        """Takes the locks that storing a pin needs, and changes nothing."""
-        with self._database.write() as connection:
-            connection.execute(_CHANGE_NOTHING)
 
     def moved_since(self, since: float) -> list[tuple[str, str, int]]:
         """Each with its agent, its id and how often it has moved."""

@@ -18,7 +18,8 @@ from .asgi import headers_of, read_body
 from .identity import checked_session, session_of
 
 _LONGEST_NAME = 64
-_POLLS, _POLL_S = 5, 0.25
+_PAUSES_S = (0, 0.2, 0.2, 0.2, 0.4, 0.5)
+"""Before each look for the answers to a roll call, which mostly take up to half a second."""
 
 
 async def json_body(request: Request) -> dict[str, Any]:
@@ -147,15 +148,18 @@ async def _report(gateway: Gateway, request: Request, *, end: bool) -> dict[str,
 
 async def _pin_from_elsewhere(gateway: Gateway, agent: str, session: str) -> Pin:
     """A session that began in an outage is stored by the process that served it, about a second after the outage."""
-    if not await gateway.pinner.outages.is_catching_up():
-        raise no_session(agent, session)
-    for _ in range(_POLLS):
-        await asyncio.sleep(_POLL_S)
-        if pin := await gateway.pinner.stored(agent, session):
+    pinner = gateway.pinner
+    number = await pinner.roll_call.call()
+    for pause_s in _PAUSES_S:
+        await asyncio.sleep(pause_s)
+        is_answered = await pinner.roll_call.is_answered(number)  # First, as a process stores and then answers.
+        if pin := await pinner.stored(agent, session):
             return pin
+        if is_answered:
+            raise no_session(agent, session)
     message = (
-        f"Session '{session}' is not stored. The database was unavailable a moment ago, so another gateway process "
-        "may have yet to store it. Send the request again."
+        f"Session '{session}' is not stored, but a gateway process that has lost touch with the database may have yet "
+        "to store it. Send the request again."
     )
     raise ApiError(503, "database_unavailable", message)
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -20,7 +21,7 @@ from ..periodic import PeriodicTask
 from ..recording.recorder import Recorder
 from ..telemetry.metrics import RouterMetrics
 from ..upstream.deployments import spread
-from .outages import OutageWatch
+from .roll_call import RollCall
 from .routing import Routing
 
 Segmenter = Callable[[], str | None]
@@ -58,7 +59,7 @@ class Pinner:
         clock: Callable[[], float],
         random: Random,
     ) -> None:
-        self.outages = OutageWatch(database, clock)
+        self.roll_call = RollCall(database, clock, lambda: bool(self._unstored))
         self._store = PinStore(database)
         self._active_config = active_config
         self._followed_at = clock()
@@ -78,12 +79,17 @@ class Pinner:
         return [
             PeriodicTask("Reading moved pins", _FOLLOW_S, partial(asyncio.to_thread, self._forget_moved)),
             PeriodicTask("Storing pins after an outage", _FOLLOW_S, self._store_unstored),
-            self.outages.periodic_task(),
+            self.roll_call.periodic_task(),
         ]
 
     def close(self) -> None:
+        """Blocks on the database, to store the pins of an outage that has only just ended."""
         for batcher in (self._claims, self._reads, self._moves):
             batcher.close()
+        if self._unstored:
+            with suppress(Unavailable):
+                self._store_served([cached.pin for cached in self._unstored.values() if not cached.is_outdated])
+        self.roll_call.leave()
 
     async def pin(
         self, routing: Routing, agent: str, role: str, session: str, tags: str = "", segment: Segmenter | None = None
@@ -203,9 +209,15 @@ class Pinner:
         """After an outage, other processes may get the next call or the feedback of a session that began in it."""
         while some := dict(islice(self._unstored.items(), 200)):
             pins = [cached.pin for cached in some.values() if not cached.is_outdated]
-            await asyncio.gather(*map(self._claims.run, pins))
+            await asyncio.to_thread(self._store_served, pins)
             for key in some:
                 self._unstored.pop(key, None)
+
+    def _store_served(self, served: Sequence[Pin]) -> None:
+        """Stores pins that were served from memory. Blocks on the database."""
+        for own, stored in zip(served, self._store.claim_all(served), strict=True):
+            if _is_late_claim(stored, own):
+                self._store.move(stored, own.lineup, own.reason, own.plan_version, self._clock())
 
     async def _ask_store(self, routing: Routing, offer: Pin, known: CachedPin | None, role: str, now: float) -> Pin:
         store, version = self._store, routing.version(offer.agent)
@@ -214,8 +226,7 @@ class Pinner:
         except Unavailable:
             if (pin := await self._reads.run(lambda: store.get(offer.agent, offer.session))) is None:
                 raise
-        if known and not known.stored and pin.pinned_at == offer.pinned_at and pin.lineup != offer.lineup:
-            # This process's own claim landed after it had given up waiting and served the champion.
+        if known and not known.stored and _is_late_claim(pin, offer):
             return await self._moves.run(lambda: store.move(pin, offer.lineup, offer.reason, version, now))
         if known and known.pin.last_seen_at > pin.last_seen_at:
             pin = replace(pin, last_seen_at=known.pin.last_seen_at)
@@ -230,6 +241,11 @@ class Pinner:
 
 def _one_by_one(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
     return [job() for job in jobs]
+
+
+def _is_late_claim(stored: Pin, served: Pin) -> bool:
+    """Whether this process's own claim landed after it had given up waiting, and served another combo."""
+    return stored.pinned_at == served.pinned_at and stored.lineup != served.lineup
 
 
 def _without_store(routing: Routing, offer: Pin, is_new: bool, role: str, now: float, is_behind: bool) -> Pin:
