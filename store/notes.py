@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, inspect, select
+from sqlalchemy import bindparam, delete, inspect, select
 
 from .db.database import Database
 from .tables import notes
+
+_FIND = select(notes.c.at, notes.c.value).where(notes.c.name == bindparam("name"))
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ def can_hold_notes(database: Database) -> bool:
 
 def load_note(database: Database, name: str) -> Note | None:
     with database.read() as connection:
-        row = connection.execute(select(notes.c.at, notes.c.value).where(notes.c.name == name)).first()
+        row = connection.execute(_FIND, {"name": name}).first()
     return Note(row.at, row.value) if row else None
 
 

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
@@ -95,6 +96,7 @@ def hold_session(connection: Connection, agent: str, session: str) -> str | None
     return None
 
 
+_MOVED = select(sessions.c.agent, sessions.c.session, sessions.c.moves).where(sessions.c.moved_at > bindparam("since"))
 _FIND = select(sessions).where(is_session(bindparam("agent"), bindparam("session")))
 
 
@@ -117,9 +119,9 @@ class PinStore:
         for pin in offers:
             self._save_lineup(pin.lineup)
         # One order of locking for all writers, so that two batches cannot deadlock.
-        rows = sorted(map(_row, offers), key=lambda row: (row["agent"], row["session"]))
+        rows = sorted(map(_row, offers), key=itemgetter(0, 1))
         with self._database.write() as connection:
-            won = set(self._database.insert_new(connection, sessions, rows, ("agent", "session")))
+            won = set(self._database.insert_values(connection, sessions, _ROW, rows, ("agent", "session")))
             return [
                 pin if (pin.agent, pin.session) in won else self._read(connection, pin.agent, pin.session) or pin
                 for pin in offers
@@ -154,9 +156,8 @@ class PinStore:
 
     def moved_since(self, since: float) -> list[tuple[str, str, int]]:
         """Each with its agent, its id and how often it has moved."""
-        query = select(sessions.c.agent, sessions.c.session, sessions.c.moves).where(sessions.c.moved_at > since)
         with self._database.read() as connection:
-            return [(agent, session, moves) for agent, session, moves in connection.execute(query)]
+            return [(agent, session, moves) for agent, session, moves in connection.execute(_MOVED, {"since": since})]
 
     def _save_lineup(self, lineup: Lineup) -> None:
         if lineup.id not in self._lineups:
@@ -190,22 +191,27 @@ _SAME_NAME = (
     "agent", "session", "reason", "arm", "plan_version", "probability", "pinned_at", "last_seen_at", "counted",
     "moves", "segment", "search_id", "key_hash", "tags", "sample_rank", "reuse_scope", "reuse_since",
 )  # fmt: skip
+_DERIVED = {
+    "combo": "lineup.key",
+    "assigned_combo": "lineup.key",
+    "assigned_reason": "reason",
+    "lineup": "lineup.id",
+    "created_at": "pinned_at",
+}
+_AT_FIRST = {
+    "judge_attempts": 0,
+    "calls": 0,
+    "calls_begun": 0,
+    "errors": 0,
+    "failed": False,
+    "cost_nano": 0,
+    "repricing_nano": 0,
+    "latency_s": 0.0,
+}
+_ROW = (*_SAME_NAME, *_DERIVED, "judge_state", *_AT_FIRST)
+_VALUES = attrgetter(*_SAME_NAME, *_DERIVED.values())
 
 
-def _row(pin: Pin) -> dict[str, Any]:
-    return {name: getattr(pin, name) for name in _SAME_NAME} | {
-        "combo": pin.lineup.key,
-        "assigned_combo": pin.lineup.key,
-        "assigned_reason": pin.reason,
-        "lineup": pin.lineup.id,
-        "created_at": pin.pinned_at,
-        "judge_state": "due" if pin.judged else None,
-        "judge_attempts": 0,
-        "calls": 0,
-        "calls_begun": 0,
-        "errors": 0,
-        "failed": False,
-        "cost_nano": 0,
-        "repricing_nano": 0,
-        "latency_s": 0.0,
-    }
+def _row(pin: Pin) -> tuple[Any, ...]:
+    """The values for `_ROW`."""
+    return *_VALUES(pin), "due" if pin.judged else None, *_AT_FIRST.values()

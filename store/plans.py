@@ -63,9 +63,12 @@ class Event:
     id: int = 0
 
 
+_ALL_PLANS = select(plans.c.agent, plans.c.plan)
+
+
 def load_plans(database: Database) -> dict[str, Plan]:
     with database.read() as connection:
-        rows = connection.execute(select(plans.c.agent, plans.c.plan))
+        rows = connection.execute(_ALL_PLANS)
         return {agent: msgspec.json.decode(plan, type=Plan) for agent, plan in rows}
 
 

@@ -1,6 +1,6 @@
 """What processes tell each other about providers' rate limits: their traffic, and how long trials have waited."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, func, select
 
 from .db.database import Database
 from .notes import Note, drop_notes, save_note
@@ -8,6 +8,9 @@ from .tables import notes
 
 _REPORT, _WAIT = "throttle ", "trial_wait "
 _FRESH_S, _KEPT_S = 10.0, 86400.0
+_FIND = select(notes.c.name, notes.c.at, notes.c.value).where(
+    func.substr(notes.c.name, 1, bindparam("length")) == bindparam("prefix")
+)
 
 
 def exchange_reports(database: Database, process: str, report: str | None, now: float) -> list[str]:
@@ -39,6 +42,6 @@ def drop_waits(database: Database, session: str) -> None:
 
 
 def _load(database: Database, prefix: str) -> dict[str, Note]:
-    query = select(notes.c.name, notes.c.at, notes.c.value).where(notes.c.name.startswith(prefix, autoescape=True))
     with database.read() as connection:
-        return {row.name: Note(row.at, row.value) for row in connection.execute(query)}
+        rows = connection.execute(_FIND, {"prefix": prefix, "length": len(prefix)})
+        return {row.name: Note(row.at, row.value) for row in rows}

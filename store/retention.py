@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, Select, Table, bindparam, delete, exists, func, insert, select, update
 
 from ..config.errors import InputError
 from ..config.settings import Settings
@@ -96,12 +96,17 @@ def erase_calls(database: Database, agent: str, session: str, begun_by: float) -
     return True
 
 
+_ERASED = (
+    select(erasures.c.agent, erasures.c.session, erasures.c.at)
+    .where(erasures.c.at > bindparam("since"))
+    .order_by(erasures.c.at)
+)
+
+
 def erasures_since(database: Database, since: float) -> list[tuple[str, str, float]]:
     """Agent, session and time, oldest first."""
-    e = erasures.c
-    query = select(e.agent, e.session, e.at).where(e.at > since).order_by(e.at)
     with database.read() as connection:
-        return [(agent, session, at) for agent, session, at in connection.execute(query)]
+        return [(agent, session, at) for agent, session, at in connection.execute(_ERASED, {"since": since})]
 
 
 def _imported_as(connection: Connection, agent: str, name: str) -> set[str]:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from ..errors import Unavailable
@@ -29,44 +30,58 @@ class DbBatcher(Generic[Work, Result]):
         # Threads to spare, for batches that were given up on and have yet to return.
         self._threads = ThreadPoolExecutor(4, thread_name_prefix=f"rolecast-{name}")
         self._queue: list[tuple[Work, asyncio.Future[Result]]] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._running: list[tuple[Work, asyncio.Future[Result]]] = []
+        self._next_step: asyncio.Handle | None = None
+        """The start of the next batch, or the giving up of the one that runs."""
 
     def close(self) -> None:
-        if self._worker:
-            self._worker.cancel()
+        if self._next_step:
+            self._next_step.cancel()
+        self._running, self._next_step = [], None
         self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def run(self, job: Work) -> Result:
         """Raises `Unavailable`, and does so at once during an outage."""
         self._outage.check()
-        result = asyncio.get_running_loop().create_future()
+        loop = asyncio.get_running_loop()
+        result = loop.create_future()
         self._queue.append((job, result))
-        if self._worker is None:
-            self._worker = asyncio.create_task(self._work_off())
+        self._next_step = self._next_step or loop.call_soon(self._start_batch, loop)
         return await result
 
-    async def _work_off(self) -> None:
-        try:
-            while batch := self._queue[: self._batch]:
-                del self._queue[: self._batch]
-                await self._do(batch)
-        finally:
-            self._worker = None
+    def _start_batch(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Callbacks, because a task that waits for a thread with a timeout costs as much as the commit."""
+        batch = self._running = self._queue[: self._batch]
+        del self._queue[: self._batch]
 
-    async def _do(self, batch: list[tuple[Work, asyncio.Future[Result]]]) -> None:
-        working = asyncio.get_running_loop().run_in_executor(self._threads, self._work, [job for job, _ in batch])
-        try:
-            if not (await asyncio.wait([working], timeout=_PATIENCE_S))[0]:
-                raise Unavailable(f"no answer for {_PATIENCE_S:g} s")
-            for (_, waiter), result in zip(batch, working.result(), strict=True):
-                if not waiter.done():
-                    waiter.set_result(result)
-        except Exception as error:
-            if isinstance(error, Unavailable):
-                self._outage.report(error)
-                batch, self._queue = [*batch, *self._queue], []
-            for _, waiter in batch:
-                if not waiter.done():
-                    waiter.set_exception(error)
-        finally:
-            working.cancel()
+        def end(outcome: Sequence[Result] | Exception) -> None:
+            if batch is self._running:  # Otherwise it has been given up on.
+                self._end_batch(loop, outcome)
+
+        def work() -> None:
+            if batch is self._running:
+                try:
+                    outcome = self._work([job for job, _ in batch])
+                except Exception as error:
+                    outcome = error
+                with suppress(RuntimeError):  # The loop has been closed.
+                    loop.call_soon_threadsafe(end, outcome)
+
+        self._next_step = loop.call_later(_PATIENCE_S, lambda: end(Unavailable(f"no answer for {_PATIENCE_S:g} s")))
+        self._threads.submit(work)
+
+    def _end_batch(self, loop: asyncio.AbstractEventLoop, outcome: Sequence[Result] | Exception) -> None:
+        batch, self._running = self._running, []
+        if isinstance(outcome, Unavailable):
+            self._outage.report(outcome)
+            batch, self._queue = [*batch, *self._queue], []
+        for number, (_, waiter) in enumerate(batch):
+            if waiter.done():
+                continue
+            if isinstance(outcome, Exception):
+                waiter.set_exception(outcome)
+            else:
+                waiter.set_result(outcome[number])
+        if self._next_step:
+            self._next_step.cancel()
+        self._next_step = loop.call_soon(self._start_batch, loop) if self._queue else None

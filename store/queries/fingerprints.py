@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from sqlalchemy import Connection, delete, select
@@ -18,6 +19,11 @@ from .profiles import ProfileRecorder
 _PER_SUBJECT, _PER_AGENT = 16, 1000
 """Values come from clients and providers, so only the latest are kept."""
 _REMEMBERED = 10_000
+_what_shows = attrgetter(
+    "kind", "outcome", "agent", "role", "tools", "version", "model", "candidate", "served_model", "streamed"
+)
+"""Calls that agree in these have the same fingerprints."""
+_start = attrgetter("started_at")
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -60,7 +66,8 @@ class FingerprintRecorder:
         self._profiles = ProfileRecorder(database)
 
     def watch(self, batch: Sequence[Call]) -> None:
-        shown = dict.fromkeys(each for call in batch for each in _shown_by(call))
+        earliest = {_what_shows(call): call for call in reversed(batch)}
+        shown = dict.fromkeys(each for call in sorted(earliest.values(), key=_start) for each in _shown_by(call))
         fresh = [each for each in shown if each not in self._stored]
         for agent in sorted({each.agent for each in fresh}):
             self._save(agent, _latest(each for each in fresh if each.agent == agent))

@@ -80,7 +80,7 @@ class ChildThread:
     """A job's `Child` on a thread. Unlike a process it cannot be killed, so its scorer must not hang."""
 
     def __init__(self, entry_point, request, clock, log, gateway_database):
-        self._write_lock = gateway_database._one_writer
+        self._write_lock = gateway_database._writer and gateway_database._writer.lock
         self.request, self.exit_code, self.told_to_stop = request, None, False
         self._work = pkgutil.resolve_name(entry_point)
         if self._work is run_search:  # A trial that is tried again does not wait first.
@@ -117,7 +117,8 @@ class ChildThread:
         log.claim_thread()
         try:
             with closing(Database(self.request.settings.database)) as database:
-                database._one_writer = self._write_lock  # Or each of the two would poll for SQLite's lock.
+                if database._writer:  # Or each of the two would poll for SQLite's lock.
+                    database._writer.lock = self._write_lock
                 self._work(self.request, database, clock, self._listen)
             self.exit_code = 0
         except BaseException:
