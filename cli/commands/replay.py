@@ -55,7 +55,10 @@ def replay(
     seeds: Annotated[int, typer.Option(min=1, help="Search with this many seeds, from --seed up, and average.")] = 1,
     as_json: JsonOption = False,
 ) -> None:
-    """Search a table of recorded results as if paying for each cell, and compare the choice with the true best."""
+    """Try the search on a table of recorded results.
+
+    It counts each row that it uses as a trial that was paid for, and compares its choice with the table's true best.
+    """
     from ...bandit.selectors import selector_name
     from ...evaluator.datasets.tables import prices_for, read_table
     from ...evaluator.replay import averages

@@ -37,9 +37,10 @@ def shadow(
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Send recorded calls to the other candidates, and compare the replies. This spends money, and runs no tool.
+    """Compare the candidates on recorded calls.
 
-    No gateway need run. One that runs on the same database, now or later, explores by the result.
+    It sends the calls to the other candidates, and compares their replies. This spends money, but runs no tool. It
+    needs no running gateway. A gateway on the same database, now or later, uses the result to choose what to test.
     """
     from msgspec import to_builtins
 

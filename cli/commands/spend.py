@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _FROM = "The first UTC day, as 2026-01-31, or a month. Default: the first of the month."
 _TO = "The last UTC day, which is included, or a month. Default: today."
-_BY = "What a row is, from agent, model, tag, tag:KEY, day and month, with commas between."
+_BY = "What to group by, separated by commas: agent, model, tag, tag:KEY, day or month."
 _TAG = "Only calls with this label, key or key=value. Given several times, only calls with all."
 
 
@@ -27,7 +27,7 @@ def spend(
     as_json: JsonOption = False,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Show billed dollars, split into live, eval, judge and shadow. Reads the database, so no gateway need run."""
+    """Show billed dollars, split into live, eval, judge and shadow. It needs no running gateway."""
     from msgspec import to_builtins
 
     from ...config.load import load

@@ -24,7 +24,7 @@ def status(
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Show champions, live results and the latest decisions. Reads the database, so no gateway need run."""
+    """Show champions, live results and the latest decisions. It needs no running gateway."""
     from msgspec import to_builtins
 
     from ...config.load import load

@@ -24,7 +24,7 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what it would
 def promote(
     agent: AgentArgument = None,
     combo: Annotated[
-        str | None, typer.Option(help="Such as planner=small,solver=large. Default: the challenger.")
+        str | None, typer.Option(help="The combo, such as planner=small,solver=large. Default: the challenger.")
     ] = None,
     challenger: Annotated[str | None, typer.Option(help="Approve only if this combo is still the challenger.")] = None,
     segment: SegmentOption = None,
@@ -65,14 +65,14 @@ def reject(
 def unbar(
     agent: AgentArgument = None,
     combo: Annotated[
-        str | None, typer.Option(help="Such as planner=small,solver=large. Default: the only one that is barred.")
+        str | None, typer.Option(help="The combo, such as planner=small,solver=large. Default: the only barred one.")
     ] = None,
     segment: SegmentOption = None,
     reason: ReasonOption = None,
     dry_run: DryRunOption = False,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Let a combo that was rejected or rolled back be promoted automatically again."""
+    """Let a combo that was rejected or rolled back compete again."""
     _carry_out(config, agent, "unbar", reason, dry_run, segment=segment, combo=_parse_combo(combo, "--combo"))
 
 

@@ -180,7 +180,7 @@ class Agent(Section):
     margin: Proportion = 0.1
     """A challenger that is at least 20% cheaper passes if it is shown to be worse by less than this."""
     guard: Guard = Guard()
-    """The canary that comes before a promotion."""
+    """Precautions before a promotion: the canary, limits on cost and latency, and the ramp."""
     guardrails: Annotated[dict[Name, Guardrail], Field(max_length=8)] = {}
     """Named scores, such as safety. A challenger must pass each, and a drop in one raises a regression."""
     shadow: Shadow | None = None

@@ -127,7 +127,7 @@ class File(Section):
     auth: Auth = Auth()
     """Keys for the gateway itself. Optional on loopback."""
     limits: Limits = Limits()
-    """Requests beyond these are refused."""
+    """Limits on requests, replies, memory and the number of searches that run at once."""
     traces: Traces = Traces()
     """What is stored of calls, and for how long."""
     telemetry: Telemetry = Telemetry()

@@ -36,7 +36,7 @@ class ObjectiveEntry(Section):
     max_latency_s: NonNegative | None = None
     """The highest mean latency of a session that a champion may have. It is the sum of the calls' latencies."""
     source: Literal["feedback", "judge"] | None = None
-    """Which live scores count, `feedback` or `judge`. Defaults to `feedback`, unless there is little of it."""
+    """Which live scores count, `feedback` or `judge`. By default, the judge's count only while feedback is rare."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

@@ -70,7 +70,7 @@ def approve(txn: Transaction, meant: Combo | None = None, evidence_today: Eviden
     if (challenge := txn.state.challenger) is None:
         if meant is not None:
             raise CommandConflictError(f"{_fate_of(txn, meant)}, so nothing was changed.")
-        advice = _elsewhere(txn) or ' Name a combo: {"combo": {"<role>": "<model>"}}.'
+        advice = _elsewhere(txn) or " To promote another combo, name it with --combo, or as `combo` in the API."
         raise CommandConflictError(f"There is no challenger to approve.{advice}")
     _check_still(meant, challenge.combo, "challenger")
     today = evidence_today(txn)

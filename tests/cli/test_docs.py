@@ -8,7 +8,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from rolecast.cli.main import app
 from rolecast.config.load import load
 
 ROOT = Path(__file__).parents[2]
@@ -31,6 +33,12 @@ def test_a_stale_reference_is_noticed(name, tmp_path):
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-20])
 
     assert list(stale_files(tmp_path)) == [tmp_path / name]
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    listed = CliRunner().invoke(app, ["--help"], terminal_width=78).output.partition("Commands:")[2].splitlines()
+    assert len(listed) > 20
+    assert [line for line in listed if line.endswith("...")] == []
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/configuration.md"])

@@ -15,11 +15,12 @@ def check(
     port: PortOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the config, try each model and the eval harness, and estimate a search's cost.
+    """Check the config, and try each model and the eval.
 
     It makes one tiny call to each model. Each candidate then gets a stream and a two-turn tool loop, with the settings
-    that its role has sent. It also runs each agent on one eval item, with its tools for real.
-    No search starts, and the database is left as it is. The exit status is 1 if anything failed.
+    that its role has sent. It also runs each agent on one eval item, with its tools for real, and
+    estimates a search's cost. No search starts, and the database is left as it is. The exit status is 1 if anything
+    failed.
     """
     from ....controller.runtime.configuration import prepare
     from .findings import examine

@@ -23,7 +23,7 @@ def compare(
     agent: AgentArgument = None,
     combo: Annotated[
         str | None,
-        typer.Option(help="champion, challenger, previous, an id from --list, or such as planner=small,solver=large."),
+        typer.Option(help="The first side: champion, challenger, previous, an id from --list, or ROLE=MODEL pairs."),
     ] = None,
     against: Annotated[str | None, typer.Option(help="The other side, named in the same way.")] = None,
     version: Annotated[
@@ -39,7 +39,11 @@ def compare(
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Show two combos' or two versions' answers side by side, losses first. Default: challenger and champion."""
+    """Show two combos' answers to the eval set side by side.
+
+    It can also compare two versions of the agent. The losses come first. By default, the two sides are the challenger
+    and the champion.
+    """
     import msgspec
 
     from ....config.load import load

@@ -29,7 +29,7 @@ def dataset(
     conversations: Annotated[bool, typer.Option("--conversations", help=_CONVERSATIONS)] = False,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Turn stored live sessions into eval items, in JSON Lines. Reads the database, so no gateway need run."""
+    """Turn stored live sessions into eval items, in JSON Lines. It needs no running gateway."""
     from calendar import timegm
 
     from ....config.load import load

@@ -27,12 +27,15 @@ def demo(
     champion: Annotated[
         str | None,
         typer.Option(
-            show_default="the dearest model in every role",
+            show_default="the most expensive model in every role",
             help="With --table: the first champion, as a model, or role=model,role=model.",
         ),
     ] = None,
 ) -> None:
-    """Watch the real gateway promote a combo, weigh a new model and act on a price cut. Needs no key."""
+    """Watch the gateway at work, with simulated providers.
+
+    It promotes a combo, tries a new model and acts on a price cut. It needs no key.
+    """
     options = {"--prices": prices, "--cost-weight": cost_weight, "--budget": budget, "--champion": champion}
     for option, value in options.items():
         if value is not None and table is None:

@@ -41,7 +41,7 @@ _BY_ENDING = {
 def export(
     agent: AgentArgument = None,
     form: Annotated[
-        Format | None, typer.Option("--format", help="By default the output's name decides, or it is yaml.")
+        Format | None, typer.Option("--format", help="Default: what the output's name implies, or else yaml.")
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="The file. Default: standard output, or AGENTS.md.")
@@ -53,7 +53,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Overwrite a file that is not an earlier export.")] = False,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Write the champion in service, or the eval evidence as a result table. Needs no running gateway."""
+    """Write the champion, or the eval trials, to a file. It needs no running gateway."""
     from ...files import file_content, write_file
     from .exporter import Exporter
 

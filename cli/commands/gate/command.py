@@ -30,12 +30,16 @@ def gate(
     max_drop: Annotated[float, typer.Option(min=0, max=1, help=_DROP)] = 0.02,
     max_cost_rise: Annotated[float, typer.Option(min=0, help=_COST)] = 0.2,
     max_latency_rise: Annotated[float, typer.Option(min=0, help=_LATENCY)] = 0.75,
-    budget_usd: Annotated[float | None, typer.Option(min=0, help="The most to spend. Else `eval.budget_usd`.")] = None,
+    budget_usd: Annotated[
+        float | None, typer.Option(min=0, help="The most to spend. Default: `eval.budget_usd`.")
+    ] = None,
     host: HostOption = "127.0.0.1",
     port: PortOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the champion afresh on the eval set, and compare it with a saved baseline. Meant for CI.
+    """Check in CI that a change has not made the agent worse.
+
+    It runs the champion afresh on the eval set, and compares the results with a saved baseline.
 
     It spends money and runs the agent's tools. It needs no running gateway, and leaves the database as it is.
     The exit status is 0 if nothing regressed, 1 on a regression, and 2 if it could not measure.

@@ -34,7 +34,7 @@ def import_sessions(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be imported, and store nothing.")] = False,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Store past sessions and their scores from other tools' files, for shadow runs. No gateway need run."""
+    """Import past sessions from other tools, for shadow runs. It needs no running gateway."""
     from contextlib import closing
     from tempfile import TemporaryFile
 

@@ -26,7 +26,11 @@ def init(
     force: Annotated[bool, typer.Option("--force", help="Replace the config if it exists.")] = False,
     source: Annotated[Path | None, typer.Option("--from", metavar="FILE", help=_FROM)] = None,
 ) -> None:
-    """Write a first config from the environment's provider keys or a LiteLLM config, and a JSON Schema for editors."""
+    """Write a first config.
+
+    It is made from the provider keys in the environment, or from a LiteLLM config. A JSON Schema for editors is written
+    beside it.
+    """
     from ....config.json_schema import FILE_NAME, schema_text
 
     if config.is_dir():

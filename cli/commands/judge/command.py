@@ -31,7 +31,10 @@ def judge(
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Check the judge against labelled sessions, or try another rubric or model on them. No gateway need run."""
+    """Check the judge against the sessions that you labelled.
+
+    It can also try another rubric or model on them. It needs no running gateway.
+    """
     from msgspec import to_builtins
 
     from ....config.load import load

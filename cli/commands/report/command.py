@@ -38,18 +38,22 @@ def report(
     price: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="MODEL=IN,OUT", help="What if it and its variants cost this per million tokens? May be repeated."
+            metavar="MODEL=IN,OUT", help="Report as if a model cost this per million tokens. May be repeated."
         ),
     ] = None,
     cost_weight: Annotated[
-        float | None, typer.Option(help="What if this much score were given up per dollar a session?")
+        float | None, typer.Option(help="Report as if the objective had this `cost_weight`.")
     ] = None,
-    monthly_sessions: Annotated[int | None, typer.Option(help="What would this many sessions cost?")] = None,
+    monthly_sessions: Annotated[int | None, typer.Option(help="Show what this many sessions would cost.")] = None,
     html: Annotated[Path | None, typer.Option(help="Write the report to this file, as one web page.")] = None,
     config: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Audit the roles: what each costs and moves, which are skipped, and what is as good for less. Calls no model."""
+    """Show which roles matter, and which combo is as good for less.
+
+    For each role, it gives its share of the cost, how much its model changes the score, and whether it is skipped. It
+    calls no model.
+    """
     import msgspec
 
     from ....evaluator.audit.what_if import parse_what_if
