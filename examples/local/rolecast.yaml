@@ -3,7 +3,7 @@ providers:
   small: {protocol: openai, base_url: "http://127.0.0.1:8081/v1"}
   large: {protocol: openai, base_url: "http://127.0.0.1:8082/v1"}
 models:
-  # A local model sends no bill. These prices stand for its share of the machine: the large one costs three times more.
+  # A local model sends no bill. These prices stand for its share of the machine, so the large one costs more.
   small: {provider: small, price: {input: 0.1, output: 0.1}}
   large: {provider: large, price: {input: 0.3, output: 0.3}}
   # The large model again. One so small writes a readable verdict only if the server holds it to a schema.
