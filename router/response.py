@@ -72,10 +72,10 @@ def error_response(
 
 def relayed(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
     """A provider's reply headers, less those that describe its connection or its account."""
-    lowered = [(name.lower(), value) for name, value in headers]
-    named = {part.strip().lower() for name, value in lowered if name == b"connection" for part in value.split(b",")}
-    return [
-        (name, value)
-        for name, value in lowered
-        if name not in _NOT_RELAYED and name not in named and not name.startswith((b"access-control-", b"x-rolecast-"))
-    ]
+    kept, named = [], []
+    for spelled, value in headers:
+        if (name := spelled.lower()) == b"connection":
+            named += map(bytes.strip, value.lower().split(b","))
+        elif name not in _NOT_RELAYED and not name.startswith((b"access-control-", b"x-rolecast-")):
+            kept.append((name, value))
+    return [header for header in kept if header[0] not in named] if named else kept

@@ -13,6 +13,7 @@ from uvicorn.server import ServerState
 
 from ...router.errors import ApiError
 from ...router.gateway import Gateway
+from ...router.http.asgi import DEPARTURE, Departure
 from ...router.memory import Share, overloaded
 from ...router.periodic import PeriodicTask
 from ...router.protocols.registry import error_body_for
@@ -42,6 +43,7 @@ class Connection(HttpToolsProtocol):
         """When a sweep first saw the head or the body that is arriving."""
         self._received_at = self._sent_at = 0.0
         self._unsent = 0
+        self._departure = Departure()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         super().connection_made(transport)
@@ -52,6 +54,7 @@ class Connection(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._release_head()
         super().connection_lost(exc)
+        self._departure.announce()
 
     def data_received(self, data: bytes) -> None:
         self._is_receiving = True
@@ -69,6 +72,7 @@ class Connection(HttpToolsProtocol):
     def on_message_begin(self) -> None:
         self._is_receiving = True
         super().on_message_begin()
+        self.scope[DEPARTURE] = self._departure  # pyright: ignore[reportGeneralTypeIssues]
 
     def on_headers_complete(self) -> None:
         if len(self.headers) > _MOST_HEADERS or (self._head_bytes > _HEAD_BYTES and self._head_size() > _HEAD_BYTES):
@@ -91,6 +95,8 @@ class Connection(HttpToolsProtocol):
         self._is_receiving = self._is_in_body = False
         self._head_bytes, self._began = 0, None
         super().on_message_complete()
+        if self.flow.read_paused and not self.pipeline:
+            self.flow.resume_reading()  # A large body has paused it, and only a read shows that the client has left.
 
     def send_400_response(self, msg: str) -> None:
         if self._refusal:

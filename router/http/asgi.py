@@ -1,6 +1,6 @@
 """Reading requests and writing replies in plain ASGI, which costs a fraction of a framework's route."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
 
 from starlette.requests import ClientDisconnect
@@ -10,6 +10,8 @@ from ..errors import ApiError
 from ..memory import MIB, current_share, overloaded, text_size, values_size
 
 Headers = Sequence[tuple[bytes, bytes]]
+DEPARTURE = "rolecast.departure"
+"""The key of the connection's `Departure` in a request's scope."""
 _LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate", "x-rolecast-tags")
 """Headers that may come in several lines."""
 _BYTES_A_CALL = 32 * 1024
@@ -20,8 +22,33 @@ _MOST_VALUES_SIZE = 96 * MIB
 _PIECE = 64 * 1024
 
 
+class Departure:
+    """Tells a connection's calls that their client has left. ASGI's own way takes a second task for each call."""
+
+    def __init__(self) -> None:
+        self._has_left = False
+        self._watchers: set[Callable[[], None]] = set()
+
+    def watch(self, left: Callable[[], None]) -> None:
+        if self._has_left:
+            left()
+        else:
+            self._watchers.add(left)
+
+    def unwatch(self, left: Callable[[], None]) -> None:
+        self._watchers.discard(left)
+
+    def announce(self) -> None:
+        self._has_left = True
+        while self._watchers:
+            self._watchers.pop()()
+
+
 def headers_of(scope: Scope) -> dict[str, str]:
-    headers = {name.decode("latin-1"): _text(value) for name, value in scope["headers"]}
+    try:
+        headers = {name.decode("latin-1"): value.decode() for name, value in scope["headers"]}
+    except UnicodeDecodeError:
+        headers = {name.decode("latin-1"): _text(value) for name, value in scope["headers"]}
     if len(headers) < len(scope["headers"]):
         for name in headers.keys() & _LISTS:
             headers[name] = ",".join(_text(value) for each, value in scope["headers"] if each == name.encode())

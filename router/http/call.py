@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import quote
 
 from ...config.digests import digest
@@ -36,6 +36,7 @@ from ..upstream.limit_signals import is_rate_limit
 from .asgi import Headers
 
 _HEADER_SAFE = "".join(map(chr, range(0x20, 0x7F)))
+_cache_key = lru_cache(maxsize=4096)(digest)
 
 
 @asynccontextmanager
@@ -112,8 +113,10 @@ class ProxiedCall:
             (b"x-rolecast-reason", self._reason.encode()),
             (b"x-rolecast-request-id", self.tracer.request_id.encode()),
         ]
-        if self._purpose.session is not None:
-            tags.append((b"x-rolecast-session", quote(self._purpose.session, safe=_HEADER_SAFE).encode()))
+        if (session := self._purpose.session) is not None:  # An id has only printable characters.
+            tags.append(
+                (b"x-rolecast-session", (session if session.isascii() else quote(session, _HEADER_SAFE)).encode())
+            )
         if self._segment is not None:
             tags.append((b"x-rolecast-segment", quote(self._segment).encode()))
         return tags
@@ -181,7 +184,7 @@ class ProxiedCall:
             self.reservation.open()
         if self._cached and self._cached.pin.sample_rank is not None:
             self.capture = self._new_capture()
-        cache_key = None if purpose.session is None else digest(purpose.agent, purpose.session, purpose.role)
+        cache_key = None if purpose.session is None else _cache_key(purpose.agent, purpose.session, purpose.role)
         is_trial = purpose.kind == "eval"
         self._context = CallContext(is_trial, purpose.session, may_fall_back, self._save_wait if is_trial else None)
         send = partial(self._gateway.upstream.send, context=self._context)
@@ -232,8 +235,8 @@ class ProxiedCall:
     def _excuse_if_crowded_out(self, candidate: Candidate) -> None:
         """Takes the session out of the statistics if background calls used up the limit, as no combo is to blame."""
         if self._gateway.throttles.of(candidate).is_crowded(self._gateway.clock(), candidate.name):
-            self._purpose = replace(self._purpose, off_pin=True)
-            self.tracer.purpose = replace(self.tracer.purpose, off_pin=True)
+            self._purpose = self._purpose._replace(off_pin=True)
+            self.tracer.purpose = self.tracer.purpose._replace(off_pin=True)
 
     async def _save_wait(self, began: float, ended: float | None) -> None:
         """The search may run in another process, and extends the trial's timeout by what it reads here."""

@@ -16,7 +16,7 @@ TRIAL_SESSION = re.compile(r"eval-[0-9a-f]{24}")
 
 def session_of(from_path: str | None, headers: Mapping[str, str]) -> str | None:
     """Never guessed from the prompt: two users who ask the same thing are not one session."""
-    session = from_path or next((headers[name] for name in _HEADERS if headers.get(name)), None)
+    session = from_path or next(filter(None, map(headers.get, _HEADERS)), None)
     if session is None and "baggage" in headers and (found := _IN_BAGGAGE.search(headers["baggage"])):
         session = unquote(found[1])
     return None if session is None else checked_session(session)

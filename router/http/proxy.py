@@ -3,7 +3,6 @@
 import asyncio
 import re
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from urllib.parse import unquote
 
@@ -31,7 +30,7 @@ from ..sessions.routing import Routing
 from ..sessions.segments import HEADER as SEGMENT_HEADER
 from ..sessions.segments import segment_of
 from ..upstream.client import lost_time
-from .asgi import headers_of, hold_request, read_body, respond
+from .asgi import DEPARTURE, headers_of, hold_request, read_body, respond
 from .call import ProxiedCall
 from .client_api import known_agent, role_for
 from .embedding_target import embedding_model, unknown_payer
@@ -130,14 +129,14 @@ class Proxy:
             parsed = sum(len(field) + values_size(bytes(field)) for field in request.fields.values())
             await hold_request(share.size_of("request") + _LITELLM_COPIES * parsed)
         if cached is None and session is not None:
-            call.tracer.purpose = replace(call.tracer.purpose, session=session)
+            call.tracer.purpose = call.tracer.purpose._replace(session=session)
         if spec.budgets.limits and cached and endpoint.is_billed and not (cached.pin.ended and cached.pin.search_id):
             call.reservation = await gateway.accounts.admit(cached, spec.budgets.limits, call.tracer)
             lost_time.set(call.reservation.waited)
         try:
             if call.tracer.purpose.search_id is not None and endpoint.is_billed:
                 await self._admit(call)
-            await Relay(call, send).run(headers, receive)
+            await Relay(call, send).run(headers, scope[DEPARTURE])
         finally:
             if call.reservation:
                 call.reservation.close()

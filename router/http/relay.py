@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 
-from starlette.types import Message, Receive, Send
+from starlette.types import Send
 
 from ..errors import ApiError
 from ..metering.tracing import CLIENT_GONE
@@ -12,7 +12,7 @@ from ..reply_limits import OverLimit, ReplyGuard
 from ..response import Response, Stream, error_response
 from ..streams import BROKEN, drain
 from ..wire import object_in
-from .asgi import respond, send_last
+from .asgi import Departure, respond, send_last
 from .call import ProxiedCall
 
 _TAIL_S = 2.0
@@ -33,31 +33,26 @@ class Relay:
         self._pieces = self._characters = 0
         """Of the reply's text, as far as it has been counted."""
 
-    async def run(self, headers: Mapping[str, str], receive: Receive) -> None:
-        loop, call, is_over = asyncio.get_running_loop(), self._call, False
+    async def run(self, headers: Mapping[str, str], departure: Departure) -> None:
+        call = self._call
         try:
             async with asyncio.timeout(None) as deadline:
 
-                def client_left(_: asyncio.Future[Message]) -> None:
-                    if not is_over:  # The callback may have been scheduled before it was removed.
-                        tracer = call.tracer
-                        lingers = tracer.reply.finished or tracer.is_finished
-                        deadline.reschedule(loop.time() + (_TAIL_S if lingers else 0))
+                def client_left() -> None:
+                    lingers = call.tracer.reply.finished or call.tracer.is_finished
+                    deadline.reschedule(asyncio.get_running_loop().time() + (_TAIL_S if lingers else 0))
 
-                departure = asyncio.ensure_future(receive())
-                departure.add_done_callback(client_left)
+                departure.watch(client_left)
                 try:
                     await self._exchange(headers)
                 finally:
-                    is_over = True
-                    departure.remove_done_callback(client_left)
-                    departure.cancel()
+                    departure.unwatch(client_left)
         except TimeoutError:
             pass
         finally:
             if not call.tracer.is_finished:
                 self._catch_up()
-            await call.trace(CLIENT_GONE, "client_gone")
+                await call.trace(CLIENT_GONE, "client_gone")
 
     async def _exchange(self, headers: Mapping[str, str]) -> None:
         response = await self._call.send(headers)

@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from ...config.catalog import list_price
 from ...config.prices import Cost, FindPrice, Price, Usage
@@ -51,8 +51,7 @@ def may_have_gap(stored: int, start: int) -> bool:
     return stored == KEPT_FIRST + _KEPT_LAST and start <= KEPT_FIRST
 
 
-@dataclass(frozen=True, slots=True)
-class CallPurpose:
+class CallPurpose(NamedTuple):
     """Whom a call is made for."""
 
     agent: str

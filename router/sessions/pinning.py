@@ -196,7 +196,8 @@ class Pinner:
             self._metrics.session_started(offer.agent, offer.reason)
             self._recorder.note_admitted(offer, now)
         if cached.pin.search_id is None:  # A trial's session is read afresh each time, to see that it is still open.
-            cached.pin = replace(cached.pin, last_seen_at=now)
+            if cached.pin.last_seen_at != now:
+                cached.pin = replace(cached.pin, last_seen_at=now)
             self._cache[key] = cached
             self._cache.move_to_end(key)
             if len(self._cache) > _REMEMBERED:

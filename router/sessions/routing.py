@@ -10,6 +10,8 @@ from ...store.pins import Lineup, Pin
 from ...store.plans import Plan, Share, judged_shares
 from ..errors import ApiError
 
+_REMEMBERED = 10_000
+
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
@@ -41,6 +43,7 @@ class Routing:
                 else:
                     self.names.setdefault(alias, (name, role))
         self._patterns.sort(key=lambda entry: -len(entry[0]))
+        self._removed: dict[tuple[str, str, bool], bool] = {}
         self._choices: dict[tuple[str, str | None], list[Assignment]] = {}
         for name, agent in settings.agents.items():
             for segment in (None, *agent.segments):
@@ -91,27 +94,34 @@ class Routing:
 
         A process whose config `is_behind` cannot tell a removed model from a new one, and serves both.
         """
-        agent, champion = self.settings.agents[pin.agent], self.champion(pin.agent, pin.segment)
-        plan = self.plans.get(pin.agent)
-        evicted = plan is not None and _is_evicted(pin, plan)
+        agent, plan = self.settings.agents[pin.agent], self.plans.get(pin.agent)
         pinned = pin.lineup.candidates
-        kept = {name: candidate for name, candidate in pinned.items() if name in agent.roles}
-        if is_behind:
-            kept, removed = pinned, role in pinned and not _has_key(pinned[role])
-        else:
-            removed = any(
-                candidate.key not in (self.settings.models if pin.reason == "fallback" else agent.roles[name])
-                or not self._callable(candidate)
-                for name, candidate in kept.items()
-            )
-        if evicted or removed or now - pin.last_seen_at > agent.pin_ttl:
-            return champion
-        if role in kept:
+        removed = (role in pinned and not _has_key(pinned[role])) if is_behind else self._has_removed_model(pin)
+        if removed or (plan is not None and _is_evicted(pin, plan)) or now - pin.last_seen_at > agent.pin_ttl:
+            return self.champion(pin.agent, pin.segment)
+        if role in pinned and (is_behind or role in agent.roles):
             return None
+        champion = self.champion(pin.agent, pin.segment)
+        kept = {name: candidate for name, candidate in pinned.items() if is_behind or name in agent.roles}
         combo = agent.rulebook.filled({name: candidate.key for name, candidate in kept.items()}, champion.combo)
         if combo is None:
             return champion
         return Lineup({name: kept.get(name) or self.settings.models[key] for name, key in combo.items()})
+
+    def _has_removed_model(self, pin: Pin) -> bool:
+        """Every call asks this, so the answer is kept for each lineup."""
+        key = (pin.agent, pin.lineup.id, pin.reason == "fallback")
+        if (removed := self._removed.get(key)) is None:
+            roles = self.settings.agents[pin.agent].roles
+            removed = any(
+                candidate.key not in (self.settings.models if pin.reason == "fallback" else roles[name])
+                or not self._callable(candidate)
+                for name, candidate in pin.lineup.candidates.items()
+                if name in roles
+            )
+            if len(self._removed) < _REMEMBERED:
+                self._removed[key] = removed
+        return removed
 
     def _callable(self, pinned: Candidate) -> bool:
         """A pin keeps its old address and key, for as long as the provider is listed and the key is there."""

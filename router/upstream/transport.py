@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from io import BytesIO
-from typing import Any
+from typing import Any, Literal
 from urllib.request import getproxies
 from weakref import WeakSet
 
@@ -30,6 +30,8 @@ _FORWARDED = (
 _STALE_CONNECTION_S = 0.5
 _STALE_RETRIES = 2
 _SILENCE_CHECKS = 8
+_TIMEOUT = aiohttp.ClientTimeout(connect=10)
+"""A candidate's own `timeout` is kept here, since aiohttp's would start anew with each byte of the headers."""
 
 
 def unreachable(candidate: Candidate, error: BaseException) -> ApiError:
@@ -49,7 +51,8 @@ def _unusable_proxy(candidate: Candidate, proxy: str) -> ApiError:
     return ApiError(502, "provider_unreachable", message)
 
 
-_reused: ContextVar[bool] = ContextVar("reused", default=False)
+_connection: ContextVar[Literal["none", "new", "reused"]] = ContextVar("connection", default="none")
+"""What the current task's latest request has been sent on."""
 
 
 class _Connector(aiohttp.TCPConnector):
@@ -60,10 +63,12 @@ class _Connector(aiohttp.TCPConnector):
         self._used: WeakSet[object] = WeakSet()
 
     async def connect(self, *args: Any, **kwargs: Any) -> aiohttp.connector.Connection:
-        _reused.set(False)
         connection = await super().connect(*args, **kwargs)
-        _reused.set(connection.protocol in self._used)
-        self._used.add(connection.protocol)
+        if connection.protocol in self._used:
+            _connection.set("reused")
+        else:
+            _connection.set("new")
+            self._used.add(connection.protocol)
         return connection
 
 
@@ -72,7 +77,9 @@ class Transport:
 
     def __init__(self) -> None:
         # No shared limit on connections: a provider that hangs must not starve the others.
-        self._http = aiohttp.ClientSession(connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+        self._http = aiohttp.ClientSession(
+            connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar(), timeout=_TIMEOUT
+        )
         # aiohttp's own support for proxies has other rules, and looks them up again, on a thread, for every request.
         self._proxy_for = lru_cache(maxsize=256)(partial(proxy_for, proxies=getproxies()))
 
@@ -109,7 +116,7 @@ class Transport:
                 return error_response(
                     endpoint, ApiError(502, "provider_unreachable", message), "unreachable", final=True
                 )
-            return Response(reply.status, relayed(reply.raw_headers), await _read_whole(reply, guard))
+            return Response(reply.status, relayed(reply.raw_headers), await _read_whole(reply, guard, candidate))
         except BROKEN as error:
             was_answering = reply.status < 300 or isinstance(error, OverLimit)
             outcome = "cut" if was_answering else "unreachable"
@@ -123,37 +130,47 @@ class Transport:
         retries = _STALE_RETRIES
         while True:
             started = time.monotonic()
+            _connection.set("none")
             try:
-                return await self._http.request(
-                    method,
-                    url,
-                    data=BytesIO(body) if len(body) > MIB else body or None,  # aiohttp would copy bytes whole.
-                    headers=headers,
-                    allow_redirects=False,
-                    proxy=proxy,
-                    timeout=aiohttp.ClientTimeout(connect=min(10, candidate.timeout), sock_read=candidate.timeout),
-                )
+                async with asyncio.timeout(candidate.timeout):
+                    return await self._http.request(
+                        method,
+                        url,
+                        data=BytesIO(body) if len(body) > MIB else body or None,  # aiohttp would copy bytes whole.
+                        headers=headers,
+                        allow_redirects=False,
+                        proxy=proxy,
+                    )
+            except TimeoutError:
+                if _connection.get() == "none":
+                    raise aiohttp.ConnectionTimeoutError from None
+                raise
             except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError):
                 # A kept-alive connection that the provider had dropped fails at once. After a wait, the provider may
                 # have done the work, and sending again could pay for it twice.
                 retries -= 1
-                if retries < 0 or not _reused.get() or time.monotonic() - started > _STALE_CONNECTION_S:
+                if retries < 0 or _connection.get() != "reused" or time.monotonic() - started > _STALE_CONNECTION_S:
                     raise
 
 
-async def _read_whole(reply: aiohttp.ClientResponse, guard: ReplyGuard) -> bytes:
-    guard.check_size(reply.content_length or 0)
-    buffer = BytesIO()
-    while chunk := await reply.content.readany():
-        if guard.take(chunk):
-            await guard.check()
-        buffer.write(chunk)
-    await guard.check_whole(body := buffer.getvalue())
+async def _read_whole(reply: aiohttp.ClientResponse, guard: ReplyGuard, candidate: Candidate) -> bytes:
+    if reply.content.is_eof():  # A small reply comes with its headers.
+        body = reply.content.read_nowait()
+    else:
+        guard.check_size(reply.content_length or 0)
+        buffer, chunks = BytesIO(), _Chunks(reply, guard, candidate.timeout)
+        try:
+            async for chunk in chunks:
+                buffer.write(chunk)
+        finally:
+            await chunks.close()
+        body = buffer.getvalue()
+    await guard.check_whole(body)
     return body
 
 
 class _Chunks:
-    """A stream's chunks, with a few checks for silence in each `timeout`. aiohttp would set a timer at every chunk.
+    """A reply's chunks, with a few checks for silence in each `timeout`. aiohttp would set a timer at every chunk.
 
     Only the time spent waiting for the provider is silence. While the client does not read, nothing is asked of it.
     """
@@ -163,8 +180,6 @@ class _Chunks:
         self._check_s = timeout / _SILENCE_CHECKS
         self._is_waiting = False
         self._look_later(0)
-        if reply.connection and reply.connection.protocol:
-            reply.connection.protocol.read_timeout = None
 
     def __aiter__(self) -> "_Chunks":
         return self

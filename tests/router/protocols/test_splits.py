@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 from live_world import AGENT, settings_for
 
+from rolecast.router.http.asgi import Departure
 from rolecast.router.http.call import ProxiedCall
 from rolecast.router.http.relay import Relay
 from rolecast.router.protocols.registry import CONVERSATIONS
@@ -53,7 +54,7 @@ def relay(protocol, pieces):
     gateway = SimpleNamespace(upstream=SimpleNamespace(send=send_upstream), record=record, clock=lambda: 0.0)
     request = protocol.parse(json.dumps({"model": "agent/solver", "messages": [], "stream": True}).encode())
     call = ProxiedCall(gateway, ROUTING, request, AGENT, "solver", None)
-    asyncio.run(Relay(call, send).run({}, asyncio.Event().wait))
+    asyncio.run(Relay(call, send).run({}, Departure()))
     return [data for each in EventSplitter().feed(b"".join(sent)) if (data := data_of(each))], traces
 
 
