@@ -1,7 +1,9 @@
-"""Measure what rolecast adds to a call, beside the LiteLLM proxy and a bare ASGI passthrough.
+"""Measure what rolecast adds to a call, beside the LiteLLM proxy, Portkey's gateway and a bare ASGI passthrough.
 
     python -m venv litellm && litellm/bin/pip install 'litellm[proxy]'
-    python benchmarks/overhead.py --litellm litellm/bin/litellm [--cases cpu latency ...]
+    npm install --prefix portkey --ignore-scripts --legacy-peer-deps @portkey-ai/gateway @hono/node-server@1.13
+    python benchmarks/overhead.py --litellm litellm/bin/litellm \\
+        --portkey portkey/node_modules/@portkey-ai/gateway/build/start-server.js [--cases cpu latency ...]
 
 Each has one worker, and the same simulated provider on loopback. The stacks take turns, and a figure is the median of
 the rounds.
@@ -9,7 +11,6 @@ the rounds.
 
 import argparse
 import asyncio
-import json
 import os
 import resource
 import time
@@ -21,12 +22,13 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import overhead_background
 import overhead_stacks as stacks
 import overhead_translation
 import psutil
 import uvloop
 from overhead_servers import CHUNKS
-from overhead_stacks import Stack, body_of, cpu_per_call, fetch, load
+from overhead_stacks import Stack, body_of, cpu_per_call, load
 
 SMALL = body_of(2000)
 
@@ -44,16 +46,28 @@ class Bench:
         taken = [[measure(stack) for stack in self.stacks.values()] for _ in range(rounds or self.rounds)]
         figures = dict(zip(self.stacks, map(median, zip(*taken, strict=True)), strict=True))
         line = f"{title}: " + ", ".join(f"{name} {figure:,.3f} {unit}" for name, figure in figures.items())
-        share = f"; 1/{figures['LiteLLM'] / figures['rolecast']:.1f} of LiteLLM's" if "LiteLLM" in figures else ""
-        return f"{line}{share}; {figures['rolecast'] / figures['bare']:.2f}x the bare one's"
+        own = figures.pop("rolecast")
+        return f"{line}; " + ", ".join(f"{stacks.ratio(own, figure)} of {name}" for name, figure in figures.items())
 
     def latencies(self, stack: Stack, pause_s: float = 0.0) -> list[float]:
-        return asyncio.run(load(stack.url, SMALL, 1, self.seconds, pause_s=pause_s)).latencies
+        return asyncio.run(load(stack, SMALL, 1, self.seconds, pause_s=pause_s)).latencies
+
+    def added_p99(self) -> float:
+        """In milliseconds: what rolecast adds to the 99th percentile of one client's latency."""
+
+        def tail(stack: Stack) -> float:
+            return p99(self.latencies(stack, pause_s=0.002))
+
+        return 1000 * median(tail(self.stacks["rolecast"]) - tail(self.provider) for _ in range(self.rounds))
 
 
 def rest(bench: Bench) -> Iterator[str]:
     yield bench.compare("time to ready", "s", lambda stack: stack.ready_s, 1)
     yield bench.compare("memory at rest", "MiB", Stack.memory_mib, 1)
+    before = {name: stack.cpu_s() for name, stack in bench.stacks.items()}
+    time.sleep(10)
+    used = (f"{name} {100 * (stack.cpu_s() - before[name]):.0f} ms" for name, stack in bench.stacks.items())
+    yield f"CPU per second at rest: {', '.join(used)}"
 
 
 def cpu(bench: Bench) -> Iterator[str]:
@@ -71,7 +85,7 @@ def postgres(bench: Bench) -> Iterator[str]:
 
     if bench.has_postgres:
         before = cpu_s()
-        calls = len(asyncio.run(load(bench.stacks["rolecast"].url, SMALL, 16, 2 * bench.seconds)).latencies)
+        calls = len(asyncio.run(load(bench.stacks["rolecast"], SMALL, 16, 2 * bench.seconds)).latencies)
         time.sleep(0.5)
         yield f"CPU per call in this machine's PostgreSQL: {1000 * (cpu_s() - before) / calls:.3f} ms"
 
@@ -85,7 +99,7 @@ def streams(bench: Bench) -> Iterator[str]:
     """A chunk is held back if it has not arrived when the next one leaves."""
     gap_s = 0.25
     for name in ("bare", "rolecast"):
-        seen = asyncio.run(load(bench.stacks[name].url, body_of(2000, gap_s), 1000, 0, ramp_s=3))
+        seen = asyncio.run(load(bench.stacks[name], body_of(2000, gap_s), 1000, 0, ramp_s=3))
         delays = seen.chunk_delays
         yield (
             f"1,000 open streams, {name}: {seen.errors} errors, {len(delays):,} of {1000 * CHUNKS:,} chunks, "
@@ -94,29 +108,19 @@ def streams(bench: Bench) -> Iterator[str]:
         )
 
 
+def shadow(bench: Bench) -> Iterator[str]:
+    yield from overhead_background.during_shadow_run(bench.folder, bench.stacks["rolecast"], bench.added_p99)
+
+
 def search(bench: Bench) -> Iterator[str]:
-    gateway, config = bench.stacks["rolecast"], stacks.rolecast_config(bench.provider.url)
-
-    def added_p99() -> float:
-        def tail(stack: Stack) -> float:
-            return p99(bench.latencies(stack, pause_s=0.002))
-
-        return 1000 * median(tail(gateway) - tail(bench.provider) for _ in range(bench.rounds))
-
-    idle = added_p99()
-    (bench.folder / "items.jsonl").write_text("\n".join(json.dumps({"id": n, "input": str(n)}) for n in range(500)))
-    spec = {"dataset": "items.jsonl", "url": f"{bench.provider.url}/agent", "scorer": "reported", "budget_usd": 1000}
-    roles = {f"role{n}": list(config["models"]) for n in range(5)}
-    config["agents"]["searched"] = {"roles": roles, "eval": spec | {"concurrency": 8}}
-    (bench.folder / "rolecast.yaml").write_text(json.dumps(config))
-    time.sleep(10)
-    busy, status = added_p99(), fetch(f"{gateway.url}/api/agents/searched")
-    progress = f"{status['search']['trials']} trials so far" if status["search"] else "THE SEARCH WAS NOT RUNNING"
-    yield f"added p99: idle {idle:.2f} ms, searching 100,000 combos {busy:.2f} ms ({busy / idle:.2f}x; {progress})"
+    yield from overhead_background.during_search(
+        bench.folder, bench.stacks["rolecast"], bench.provider, bench.added_p99
+    )
 
 
 def translation(bench: Bench) -> Iterator[str]:
-    yield from overhead_translation.measure(bench.folder, bench.provider, bench.rounds, bench.seconds)
+    peer = bench.stacks.get("LiteLLM")
+    yield from overhead_translation.measure(bench.folder, bench.provider, peer, bench.rounds, bench.seconds)
 
 
 def stolen(before: Any) -> float:
@@ -129,12 +133,13 @@ def p99(values: list[float]) -> float:
     return quantiles(values, n=100)[98]
 
 
-CASES = {case.__name__: case for case in (rest, cpu, postgres, latency, streams, search, translation)}
+CASES = {case.__name__: case for case in (rest, cpu, postgres, latency, streams, shadow, search, translation)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--litellm", type=os.path.abspath, help="the proxy's program; unset, it is left out")
+    parser.add_argument("--portkey", type=os.path.abspath, help="the gateway's script; unset, it is left out")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=4)
@@ -152,6 +157,8 @@ def main() -> None:
         }
         if options.litellm:
             started["LiteLLM"] = running.enter_context(stacks.litellm(folder, provider.url, options.litellm))
+        if options.portkey:
+            started["Portkey"] = running.enter_context(stacks.portkey(folder, provider.url, options.portkey))
         for stack in started.values():
             cpu_per_call(stack, SMALL, 4, 1)
         bench = Bench(folder, provider, started, options.rounds, options.seconds, bool(options.database))

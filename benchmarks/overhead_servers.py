@@ -126,6 +126,10 @@ class Upstream:
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
                 await asyncio.sleep((fields.max_tokens or fields.max_output_tokens) / 1000)
             await send({"type": "http.response.body", "body": replies.end})
+        elif fields.user == "replayed" or fields.model == "judge":
+            await asyncio.sleep(0.1)
+            verdict = json.dumps({"reason": "By chance.", "score": zlib.crc32(body) % 2})
+            await whole(send, 200, completion(verdict if fields.model == "judge" else f"{fields.model} " * CHUNKS))
         else:
             await asyncio.sleep(0.1 if fields.user == "trial" else 0)
             await whole(send, 200, replies.whole)

@@ -30,7 +30,14 @@ _ENVIRONMENT = os.environ | {
     "BENCHMARK_ADMIN_KEYS": ADMIN_KEY,
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "LITELLM_MODE": "PRODUCTION",
+    "NODE_ENV": "production",
 }
+_LOOPBACK_ONLY = (
+    "data:text/javascript,import net from 'node:net'; const listen = net.Server.prototype.listen; "
+    "net.Server.prototype.listen = function (port, _host, ...rest) "
+    "{ return listen.call(this, port, '127.0.0.1', ...rest) }"
+)
+"""Portkey's gateway has no option for its address, and would listen on all."""
 _sessions = itertools.count()
 
 
@@ -39,6 +46,8 @@ class Stack:
     url: str
     process: psutil.Process
     ready_s: float
+    headers: dict[str, str] = field(default_factory=dict)
+    """Those that each call to it needs, beside the key."""
 
     def cpu_s(self) -> float:
         return sum(sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children(recursive=True)))
@@ -55,7 +64,7 @@ def running(command: list[str], ready_path: str, folder: Path) -> Iterator[Stack
     url, started = f"http://127.0.0.1:{port}", time.monotonic()
     with (folder / f"{port}.log").open("w") as log:
         process = subprocess.Popen(
-            [port if word == "PORT" else word for word in command], cwd=folder, env=_ENVIRONMENT, stdout=log, stderr=log
+            [re.sub(r"\bPORT$", port, word) for word in command], cwd=folder, env=_ENVIRONMENT, stdout=log, stderr=log
         )
     try:
         while True:
@@ -82,12 +91,31 @@ def bare(folder: Path, provider: str) -> Any:
 
 
 def litellm(folder: Path, provider: str, program: str) -> Any:
-    """With a master key, and with no database, logging or callbacks."""
-    model = {"model": "openai/simulated", "api_base": f"{provider}/v1", "api_key": "unused"}
-    config = {"model_list": [{"model_name": "agent/solver", "litellm_params": model}]}
+    """With a master key, and with no database, logging or callbacks. All roles but `solver` are for translation."""
+    models = {
+        "solver": ("openai/simulated", "/v1"),
+        "chat": ("openai/gpt-4.1", "/v1"),
+        "messages": ("anthropic/claude-sonnet-4-6", ""),
+        "responses": ("openai/responses/gpt-5.3-codex", "/v1"),
+    }
+    listed = [
+        {"model_name": f"agent/{role}", "litellm_params": {"model": name, "api_base": provider + path, "api_key": "x"}}
+        for role, (name, path) in models.items()
+    ]
+    settings = {"use_chat_completions_url_for_anthropic_messages": True, "telemetry": False}
+    config = {"model_list": listed, "litellm_settings": settings}
     (folder / "litellm.yaml").write_text(json.dumps(config | {"general_settings": {"master_key": KEY}}))
     command = [program, "--config", "litellm.yaml", "--host", "127.0.0.1", "--port", "PORT", "--num_workers", "1"]
     return running(command, "/health/liveliness", folder)
+
+
+@contextmanager
+def portkey(folder: Path, provider: str, script: str) -> Iterator[Stack]:
+    """With no keys, logs or console. Each call names its provider in headers."""
+    command = ["node", "--import", _LOOPBACK_ONLY, script, "--headless", "--port=PORT"]
+    with running(command, "/", folder) as stack:
+        stack.headers = {"x-portkey-provider": "openai", "x-portkey-custom-host": f"{provider}/v1"}
+        yield stack
 
 
 def rolecast_config(provider: str) -> dict[str, Any]:
@@ -121,7 +149,7 @@ class Load:
 
 
 async def load(
-    url: str, body: bytes, clients: int, seconds: float, *, ramp_s: float = 0, pause_s: float = 0, path: str = CHAT
+    stack: Stack, body: bytes, clients: int, seconds: float, *, ramp_s: float = 0, pause_s: float = 0, path: str = CHAT
 ) -> Load:
     """Each client makes one call after another, and at least one."""
     seen, deadline = Load(), time.monotonic() + seconds
@@ -129,10 +157,10 @@ async def load(
     async def client(http: aiohttp.ClientSession, number: int) -> None:
         await asyncio.sleep(ramp_s * number / clients)
         while True:
-            headers = HEADERS | {"x-session-id": f"{os.getpid()}-{next(_sessions)}"}
+            headers = HEADERS | stack.headers | {"x-session-id": f"{os.getpid()}-{next(_sessions)}"}
             for _ in range(CALLS_A_SESSION):
                 started = time.perf_counter()
-                async with http.post(url + path, data=body, headers=headers) as reply:
+                async with http.post(stack.url + path, data=body, headers=headers) as reply:
                     last = b""
                     async for last in reply.content.iter_any():
                         seen.chunk_delays += [time.time() - float(at) for at in re.findall(rb"@([\d.]{17})@", last)]
@@ -151,13 +179,21 @@ async def load(
 def cpu_per_call(stack: Stack, body: bytes, clients: int, seconds: float, path: str = CHAT) -> float:
     """In seconds, with the work that follows the replies, such as writing traces."""
     before = stack.cpu_s()
-    seen = asyncio.run(load(stack.url, body, clients, seconds, path=path))
+    seen = asyncio.run(load(stack, body, clients, seconds, path=path))
     time.sleep(0.5)
     if seen.errors:
         sys.exit(f"{seen.errors} calls to {stack.url} failed")
     return (stack.cpu_s() - before) / len(seen.latencies)
 
 
+def ratio(own: float, other: float) -> str:
+    return f"1/{other / own:.1f}" if 0 < own < other else f"{own / other:.2f}x"
+
+
 def fetch(url: str) -> Any:
+    return json.loads(read(url))
+
+
+def read(url: str) -> bytes:
     with urllib.request.urlopen(urllib.request.Request(url, headers={"authorization": f"Bearer {ADMIN_KEY}"})) as reply:
-        return json.load(reply)
+        return reply.read()

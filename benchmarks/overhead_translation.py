@@ -1,9 +1,10 @@
-"""The `translation` case of the overhead benchmark: translated calls beside passed-through ones, on one gateway."""
+"""The `translation` case of the overhead benchmark: translated calls, beside passed-through ones and LiteLLM's."""
 
 import asyncio
 import json
 import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -68,7 +69,7 @@ def body_of(crossing: Crossing, size: int, stream: bool = False) -> bytes:
     return json.dumps(body | {"stream": stream}).encode()
 
 
-def measure(folder: Path, provider: Stack, rounds: int, seconds: float) -> Iterator[str]:
+def measure(folder: Path, provider: Stack, litellm: Stack | None, rounds: int, seconds: float) -> Iterator[str]:
     """The gateway is a new one, so that the first calls and the memory show whatever translation loads."""
     (folder := folder / "translation").mkdir()
     with stacks.rolecast(folder, config_for(provider.url)) as gateway:
@@ -77,27 +78,30 @@ def measure(folder: Path, provider: Stack, rounds: int, seconds: float) -> Itera
         yield f"CPU for the first call: {', '.join(first)}"
         memory["after the first calls"] = gateway.memory_mib()
         loads = (("call, 2 KB", 2000, False), ("call, 200 KB", 200_000, False), ("stream chunk", 2000, True))
-        taken: dict[tuple[str, Crossing], list[float]] = {}
+        compared = {"rolecast": gateway} | ({"LiteLLM": litellm} if litellm else {})
+        for each in CROSSINGS if litellm else ():  # It loads much at the first call of each kind.
+            for stream in (False, True):
+                cpu_per_call(compared["LiteLLM"], body_of(each, 2000, stream), 1, 0, each.path)
+        taken: dict[tuple[str, Crossing, str], list[float]] = {}
         for number in range(1, rounds + 1):
             for title, size, stream in loads:
-                for each in CROSSINGS:
-                    cpu_s = cpu_per_call(gateway, body_of(each, size, stream), 16, seconds, each.path)
-                    taken.setdefault((title, each), []).append(1000 * cpu_s / (CHUNKS if stream else 1))
+                for each, name in product(CROSSINGS, compared):
+                    cpu_s = cpu_per_call(compared[name], body_of(each, size, stream), 16, seconds, each.path)
+                    taken.setdefault((title, each, name), []).append(1000 * cpu_s / (CHUNKS if stream else 1))
             memory[f"after round {number}"] = gateway.memory_mib()
-        for title, *_ in loads:
-            figures = [median(taken[title, each]) for each in CROSSINGS]
-            said = (
-                f"{each.name} {figure:.3f} ms ({figure / figures[0]:.2f}x)"
-                for each, figure in zip(CROSSINGS, figures, strict=True)
-            )
-            yield f"CPU per {title}: {', '.join(said)}"
+        figures = {key: median(values) for key, values in taken.items()}
+        for (title, *_), each in product(loads, CROSSINGS):
+            own, passed = figures[title, each, "rolecast"], figures[title, CROSSINGS[0], "rolecast"]
+            line = f"CPU per {title}, {each.name}: {own:.3f} ms, {own / passed:.2f}x of passed through"
+            theirs = figures.get((title, each, "LiteLLM"))
+            yield f"{line}; LiteLLM {theirs:.3f} ms, {stacks.ratio(own, theirs)} of it" if theirs else line
         yield "memory: " + ", ".join(f"{mib:.0f} MiB {when}" for when, mib in memory.items())
 
 
 def _first_call_ms(gateway: Stack, crossing: Crossing) -> float:
     """The system counts CPU in ticks, usually of 10 ms."""
     before = gateway.cpu_s()
-    if asyncio.run(load(gateway.url, body_of(crossing, 2000), 1, 0, path=crossing.path)).errors:
+    if asyncio.run(load(gateway, body_of(crossing, 2000), 1, 0, path=crossing.path)).errors:
         raise SystemExit(f"The first call failed: {crossing.name}")
     time.sleep(0.2)
     return 1000 * (gateway.cpu_s() - before)

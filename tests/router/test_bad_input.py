@@ -71,6 +71,37 @@ def test_a_hung_provider_does_not_starve_another(make_gateway, provider):
         assert provider.in_flight >= 300
 
 
+def test_headers_that_trickle_in_meet_the_providers_timeout(make_gateway, provider):
+    async def answer(request, _):
+        request.transport.write(b"HTTP/1.1 200 OK\r\nx-slow: ")
+        while not request.transport.is_closing():
+            request.transport.write(b"a")
+            await asyncio.sleep(0.05)
+
+    provider.answer = answer
+    gateway = make_gateway()
+    gateway.config["providers"]["mock"]["timeout"] = 0.3
+    gateway.save()
+
+    reply = gateway.start().call("s")
+
+    assert (reply.status_code, reply.json()["error"]["code"]) == (504, "provider_timeout")
+
+
+@pytest.mark.parametrize("size", [10, 300_000])
+def test_a_client_that_leaves_ends_its_call_however_large_its_body_was(make_gateway, provider, size):
+    provider.answer = lambda *_: asyncio.Event().wait()
+    gateway = make_gateway().start()
+    body = json.dumps({"model": "research/solver", "messages": [{"role": "user", "content": "a" * size}]})
+    address = httpx.URL(gateway.url)
+    head = f"POST /s/s/v1/chat/completions HTTP/1.1\r\nhost: {address.host}\r\ncontent-length: {len(body)}\r\n\r\n"
+    with socket.create_connection((address.host, address.port)) as client:
+        client.sendall(f"{head}{body}".encode())
+        wait_for(lambda: provider.in_flight == 1)
+
+    wait_for(lambda: [call["outcome"] for call in gateway.session("s")["calls"]] == ["client_gone"])
+
+
 @pytest.mark.system
 def test_serve_refuses_a_newer_database(make_gateway):
     gateway = make_gateway()
