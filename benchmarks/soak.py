@@ -109,7 +109,9 @@ def main() -> None:
             if options.logs:
                 shutil.copytree(name, options.logs, dirs_exist_ok=True)
     print("", *report.lines, *(f"FAILED: {each}" for each in report.failures), sep="\n")
-    sys.exit(1 if report.failures else print("Passed."))
+    if report.failures:
+        sys.exit(1)
+    print("Passed.")
 
 
 if __name__ == "__main__":

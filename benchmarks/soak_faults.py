@@ -98,7 +98,8 @@ class Faults:
             if (found := await self._search()) is None:
                 self.skipped.append(plan)
                 return
-            replica, process = found[0], found[1 if plan.at_leader else 2]
+            replica, leader, search = found
+            process = leader if plan.at_leader else search
         else:
             replica, process = self._victim(plan)
         fault = Fault(plan, time.time())
