@@ -12,7 +12,7 @@ from statistics import fmean
 from ..config.errors import InputError
 from ..config.prices import dollars
 from ..config.settings import Combo, combo_key
-from ..evaluator import Selection
+from ..evaluator.selector.selection import Selection, measurements_of
 from ..evaluator.selector.trials import Measurement
 from .inputs import Candidates, model_name
 from .litellm_config import litellm_config
@@ -84,7 +84,7 @@ class SelectionResults:
         self.selection_wall_time_seconds = seconds
         self._candidates = candidates
         by_combo: defaultdict[str, list[Measurement]] = defaultdict(list)
-        for each in selection.measurements:
+        for each in measurements_of(selection):
             if each.score is not None:
                 by_combo[combo_key(each.combo)].append(each)
         ranks = {combo_key(estimate.combo): rank for rank, estimate in enumerate(selection.estimates)}
@@ -131,7 +131,7 @@ class SelectionResults:
         if (best := self.selection.best) is None:
             raise InputError(f"There is nothing to export. {self._why_no_best()}")
         names = {role: model_name(self._candidates[role][label]) for role, label in best.items()}
-        runs = [each.run for each in self.selection.measurements if each.run and each.combo == best]
+        runs = [each.run for each in measurements_of(self.selection) if each.run and each.combo == best]
         text = litellm_config(names, [call for run in runs for call in run.calls], api_key_env_vars or {})
         Path(output_path).write_text(text, encoding="utf-8")
 

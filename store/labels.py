@@ -27,6 +27,7 @@ class Labelled(NamedTuple):
     segment: str | None
     created_at: float
     label: float
+    label_by: str | None
     judge: float | None
     reason: str | None
 
@@ -56,7 +57,7 @@ def labelled_sessions(database: Database, agent: str, rubric: str) -> list[Label
     is_live = and_(_c.judge_rubric == rubric, _c.judge_score.is_not(None))
     later = and_(verdicts.c.agent == agent, verdicts.c.session == _c.session, verdicts.c.rubric == rubric)
     query = (
-        select(_c.session, _c.assigned_combo, _c.arm, _c.segment, _c.created_at, _c.label)
+        select(_c.session, _c.assigned_combo, _c.arm, _c.segment, _c.created_at, _c.label, _c.label_by)
         .add_columns(case((is_live, _c.judge_score), else_=verdicts.c.score))
         .add_columns(case((is_live, _c.judge_reason), else_=verdicts.c.reason))
         .outerjoin(verdicts, later)
@@ -89,17 +90,20 @@ def mark_drawn(database: Database, agent: str, serial: int, now: float) -> None:
     _change(database, agent, serial, _c.label_state.is_(None), label_state="drawn", label_at=now)
 
 
-def save_label(database: Database, agent: str, serial: int, label: float | None, now: float) -> bool:
+def save_label(
+    database: Database, agent: str, serial: int, label: float | None, now: float, by: str | None = None
+) -> bool:
     """None skips the session. False if it is not one that was drawn and still awaits its label."""
     state = "skipped" if label is None else "labelled"
-    return _change(database, agent, serial, _c.label_state == "drawn", label_state=state, label=label, label_at=now)
+    answer = {"label_state": state, "label": label, "label_at": now, "label_by": by}
+    return _change(database, agent, serial, _c.label_state == "drawn", **answer)
 
 
 def undo_label(database: Database, agent: str, serial: int) -> bool:
     """The session awaits its label again, ahead of any that was drawn since. False unless it is the latest answered."""
     if last_answered(database, agent) != serial:
         return False
-    return _change(database, agent, serial, _c.label_state != "drawn", label_state="drawn", label=None)
+    return _change(database, agent, serial, _c.label_state != "drawn", label_state="drawn", label=None, label_by=None)
 
 
 def awaiting_label(database: Database, agent: str) -> Drawn | None:

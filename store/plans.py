@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from ..config.settings import Combo
 from .db.database import Database
@@ -89,9 +89,20 @@ def swap(database: Database, agent: str, plan: Plan, state: str, happened: Seque
         if connection.execute(change.returning(plans.c.agent)).first() is None:
             return False
         for event in happened:
-            detail = json.dumps(event.detail, allow_nan=False)
-            connection.execute(insert(events).values(agent=agent, at=event.at, kind=event.kind, detail=detail))
+            _insert(connection, agent, event)
     return True
+
+
+def add_event(database: Database, agent: str, event: Event) -> None:
+    """For an event that changes no state. It waits for a `swap`, so that events appear in the order of their ids."""
+    with database.write() as connection:
+        connection.execute(select(plans.c.agent).where(plans.c.agent == agent).with_for_update())
+        _insert(connection, agent, event)
+
+
+def _insert(connection: Connection, agent: str, event: Event) -> None:
+    detail = json.dumps(event.detail, allow_nan=False)
+    connection.execute(insert(events).values(agent=agent, at=event.at, kind=event.kind, detail=detail))
 
 
 def load_events(database: Database, agent: str, *, after: int = 0, last: int | None = None) -> list[Event]:

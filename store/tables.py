@@ -38,9 +38,10 @@ def _real() -> Any:
     return Field(sa_type=Double)
 
 
-def _session_id() -> Any:
+def _session_id(primary_key: bool = False) -> Any:
     # In the order of their bytes, as on SQLite, so that the ids with one prefix are one range of an index.
-    return Field(sa_type=String().with_variant(String(collation="C"), "postgresql"))  # pyright: ignore
+    kind: Any = String().with_variant(String(collation="C"), "postgresql")
+    return Field(sa_type=kind, primary_key=primary_key)
 
 
 def _tags() -> Any:
@@ -139,6 +140,8 @@ class Sessions(Base, table=True):
     """When it was drawn, and later when it was answered."""
     label_state: str | None
     """None unless it was drawn; else `drawn`, `labelled` or `skipped`."""
+    label_by: str | None
+    """The name of the admin key that answered, if it has one."""
 
 
 class Calls(Base, table=True):
@@ -254,7 +257,7 @@ class Searches(Base, table=True):
 class Replies(Base, table=True):
     """A reply that the trials of one eval item share. With no `body`, it is the claim of the call that is under way."""
 
-    __table_args__ = (Index("ix_replies_at", "at", "size"),)
+    __table_args__ = (Index("ix_replies_at", "at", "size"), Index("ix_replies_owner", "owner"))
 
     serial: int | None = _serial()
     key: str = Field(unique=True)
@@ -313,7 +316,7 @@ class ImportedSessions(Base, table=True):
     __tablename__ = "imported_sessions"  # pyright: ignore
 
     agent: str = Field(primary_key=True)
-    session: str = Field(primary_key=True)
+    session: str = _session_id(primary_key=True)
     combo: str
     """By role, the model that the file names."""
     score: float | None = _real()

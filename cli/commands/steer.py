@@ -99,10 +99,12 @@ def unfreeze(
 def erase(
     agent: Annotated[str, typer.Argument(help="The agent, also one that has left the config.")],
     session: Annotated[str, typer.Argument(help="The session's id.")],
+    reason: ReasonOption = None,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
     """Erase a session's pin, calls, text and scores. What it cost stays in the totals."""
     from ...config.load import load
+    from ...controller.api.commands import note_erasure
     from ...controller.jobs.prices import stored_prices
     from ...router.errors import ApiError
     from ...router.http.identity import checked_session
@@ -110,13 +112,15 @@ def erase(
     from ...store.recordings import hashed_import_id
     from ...store.retention import erase_session
 
-    settings = load(config, stored_prices)
+    settings, order = load(config, stored_prices), order_by_user(reason)
     try:
         stored_id = checked_session(session)
     except ApiError:  # Only an imported session can have such an id.
         stored_id = hashed_import_id(session)
-    if not erase_session(open_database(settings.database), agent, stored_id, time.time()):
+    database = open_database(settings.database)
+    if not erase_session(database, agent, stored_id, time.time()):
         raise InputError(f"Agent '{one_agent(agent, settings.agents)}' has no session '{session}'.")
+    note_erasure(database, settings, agent, session, order, time.time())
     print(f"Erased session '{session}' of {agent}.")
 
 

@@ -1,28 +1,33 @@
 """Carries out or previews an operator's command, in the same way for the admin API and the command line."""
 
+import logging
+import re
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import structs
 
 from ...config.prices import NANO
 from ...config.secrets import hide, known_keys
-from ...config.settings import Combo
+from ...config.settings import Combo, Settings
 from ...store.db.database import Database
+from ...store.plans import Event, add_event
 from ...store.queries.spend import spent_since
+from ...store.recordings import IMPORT_PREFIX
 from ...store.sessions import discard_evidence
 from ..figures.challenger import evidence_today
 from ..rollout import commands
-from ..rollout.orders import Order
+from ..rollout.orders import ERASED, Order, event_text, one_line
 from ..rollout.schedule import month_of
 from ..rollout.segments import align_segments
 from ..rollout.state import Transaction
 from .command_effects import CommandEffects, effects_of
 from .timestamps import iso
 
+log = logging.getLogger("rolecast")
 CommandName = Literal["promote", "reject", "rollback", "unbar", "reselect", "freeze", "unfreeze"]
 StateChanger = Callable[[Callable[[Transaction], None]], object]
 """Applies a decision to the agent's stored state."""
@@ -51,14 +56,27 @@ def carry_out(command: OperatorCommand, database: Database, change: StateChanger
 
     def decide(txn: Transaction) -> None:
         attempts.append(_apply(command, database, txn))
-        reason = order.reason and hide(order.reason, known_keys(txn.settings))
         for event in txn.events:
-            event.detail["order"] = structs.asdict(order) | {"reason": reason}
+            event.detail["order"] = _as_stored(order, txn.settings)
         if command.discard_since is not None:
             discard_evidence(database, txn.name, command.discard_since)
 
     change(decide)
     return attempts[-1]
+
+
+def note_erasure(database: Database, settings: Settings, agent: str, session: str, order: Order, now: float) -> None:
+    """Records who erased a session. Events are kept for good, so not even the reason may say which."""
+    stored = _as_stored(order, settings)
+    if order.reason and (as_written := one_line(session.removeprefix(IMPORT_PREFIX))):
+        stored["reason"] = re.sub(rf"(?i)(?<![^\W_]){re.escape(as_written)}(?![^\W_])", "[session]", stored["reason"])
+    detail = {"message": "An operator erased a session.", "order": stored}
+    add_event(database, agent, Event(now, ERASED, detail))
+    log.info("%s: %s", agent, event_text(detail))
+
+
+def _as_stored(order: Order, settings: Settings) -> dict[str, Any]:
+    return structs.asdict(order) | {"reason": order.reason and hide(order.reason, known_keys(settings))}
 
 
 def _apply(command: OperatorCommand, database: Database, txn: Transaction) -> CommandEffects:

@@ -58,6 +58,8 @@ class Disagreement(Struct, frozen=True):
     started_at: Timestamp
     combo: Combo
     label: float
+    labelled_by: str | None
+    """The name of the reviewer's admin key, if it has one."""
     judge_score: float
     reason: str | None
     """The judge's. Retention erases it with the session's text."""
@@ -100,6 +102,7 @@ def disagreements(database: Database, txn: Transaction) -> list[Disagreement]:
             iso(each.created_at),
             in_role_order(loads(each.combo), txn.agent.roles),
             each.label,
+            each.label_by,
             each.judge,
             each.reason,
         )

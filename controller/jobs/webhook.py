@@ -15,7 +15,7 @@ from ...store.db.database import Database
 from ...store.notes import Note, drop_notes, load_note, save_note
 from ...store.plans import Event, load_events
 from ..api.events import event_entry
-from ..rollout.orders import event_text
+from ..rollout.orders import ERASED, event_text
 from .base import Job
 
 log = logging.getLogger("rolecast")
@@ -87,7 +87,8 @@ class Webhook(Job):
     async def _catch_up(self, address: str, name: str) -> None:
         waiting = await asyncio.to_thread(lambda: load_events(self._database, name, after=self._cursor(name)))
         for event in waiting:
-            is_wanted = event.kind in _KINDS or "order" in event.detail
+            # A program may erase sessions by the thousand, and that needs nobody's eye.
+            is_wanted = event.kind in _KINDS or ("order" in event.detail and event.kind != ERASED)
             if is_wanted and not await self._deliver(address, name, event):
                 return
             if is_wanted or event is waiting[-1]:

@@ -9,6 +9,8 @@ from msgspec import Struct
 from .errors import CommandArgumentError
 
 LONGEST_REASON = 500
+ERASED = "session_erased"
+"""The kind of an erasure's event."""
 _JOINERS = "\u200c\u200d"
 """They are not printable, but some scripts and emoji are spelled with them."""
 _PLACES = {"api": "through the API", "dashboard": "on the dashboard", "cli": "on the command line"}
@@ -39,10 +41,11 @@ def checked_reason(text: str | None) -> str | None:
     if text and len(text) > LONGEST_REASON:
         message = f"The reason has {len(text):,} characters, and may have {LONGEST_REASON}. Shorten it."
         raise CommandArgumentError(message, "reason")
-    return (
-        " ".join("".join(each if each.isprintable() or each in _JOINERS else " " for each in text or "").split())
-        or None
-    )
+    return one_line(text or "") or None
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() or each in _JOINERS else " " for each in text).split())
 
 
 def order_of(detail: Mapping[str, Any]) -> Order | None:

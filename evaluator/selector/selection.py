@@ -76,11 +76,6 @@ class Selection:
         self._objective = objective
         self._scorer = scorer
 
-    @property
-    def measurements(self) -> Sequence[Measurement]:
-        """Every trial, for rolecast's own exports. It is not part of the public interface."""
-        return self._measured
-
     def __repr__(self) -> str:
         return f"Selection(best={self.best}, trials={self.trials}, spent_usd={self.spent_usd:.4g})"
 
@@ -156,3 +151,8 @@ class Selection:
             load(path)
         except InputError as error:
             warnings.warn(f"The exported config needs an edit before the gateway takes it:\n{error}", stacklevel=2)
+
+
+def measurements_of(selection: Selection) -> Sequence[Measurement]:
+    """Every trial, for rolecast's own exports. It is no method, because a `Selection`'s are public."""
+    return selection._measured

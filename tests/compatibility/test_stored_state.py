@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from compatibility.stored_cases import PRICE_URL, SAVED, reopen, saved
 
+from support.saved import assert_kept
+
 CASES = saved("states.json")
 every_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 
@@ -16,24 +18,6 @@ def stored(case, query):
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.executescript("\n".join([(SAVED / "schema.sql").read_text(), *case["rows"]]))
         return [json.loads(str(value)) for value in connection.execute(query).fetchone()]
-
-
-def assert_kept(then, now, where=""):
-    """Every key and value of `then` is in `now`. An object may have gained keys, unless it was empty."""
-    if isinstance(then, dict) and then:
-        assert isinstance(now, dict), where
-        for key, value in then.items():
-            assert key in now, f"{where}.{key} is lost"
-            assert_kept(value, now[key], f"{where}.{key}")
-    elif isinstance(then, list):
-        assert isinstance(now, list), where
-        assert len(now) == len(then), where
-        for index, value in enumerate(then):
-            assert_kept(value, now[index], f"{where}[{index}]")
-    elif isinstance(then, float):
-        assert now == pytest.approx(then, rel=1e-12, abs=1e-9), where
-    else:
-        assert now == then, where
 
 
 @every_case

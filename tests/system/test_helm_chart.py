@@ -15,6 +15,8 @@ import pytest
 from ruamel.yaml import YAML
 
 from rolecast.cli.server.server import _DRAIN_S
+from rolecast.store.db.schema import open_to_read
+from rolecast.store.queries.spend import spent_since
 from support.gateway import HELLO, SMALL_LARGE, config_for, wait_for
 from support.programs import program
 
@@ -84,6 +86,7 @@ def test_its_objects_fit_each_other_the_image_and_the_gateway():
         ({"image": ""}, "Set `image`"),
         ({"config": "rolecast.yaml"}, "must be the text of rolecast.yaml"),
         ({"config": "agents: {}"}, "Write `database: ${DATABASE_URL}`"),
+        ({"config": "database: ${DATABASE_URL}\nagents: {a: {}, b: 1}"}, "needs `client_keys_env`"),
         ({"files": {"evals/cases.csv": "a"}}, 'Rename "evals/cases.csv"'),
         ({"files": {"cases.csv": "a" * 2**20}}, "exceed a ConfigMap's 1 MiB"),
         ({"replicaCount": 3}, "replicaCount"),
@@ -118,12 +121,14 @@ def environment_of(objects, root):
     return variables | {"PATH": str(Path(sys.executable).parent), "HOME": f"{root}/data", "TMPDIR": f"{root}/tmp"}
 
 
-def test_the_rendered_container_serves_passes_its_probes_reloads_and_stops(provider, tmp_path):
+def test_the_rendered_container_serves_passes_its_probes_reloads_and_stops(provider, tmp_path, database_url):
+    is_sqlite = database_url.startswith("sqlite")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     spec = {"dataset": "cases.csv", "url": f"{provider.url}/agent", "budget_usd": 1, "encoding": "windows-1252"}
     auth = {"client_keys_env": "KEYS", "admins": {"ops": {"keys_env": "OPS"}}}
     secrets = {"KEYS": "client-key-0123", "OPS": "ops-key-0123", "MOCK_KEY": "provider-key-0123"}
+    storage = SQLITE if is_sqlite else {"workers": 2, "secrets": secrets | {"DATABASE_URL": database_url}}
     cases = "input,expected\r\ncafé,coffee\r\n".encode("windows-1252")
     (tmp_path / "cases.csv").write_bytes(cases)
 
@@ -132,15 +137,17 @@ def test_the_rendered_container_serves_passes_its_probes_reloads_and_stops(provi
         text = "\ufeff# Saved on Windows, with {{ braces }} and é.\n" + json.dumps(config, indent=1)
         (tmp_path / "given.yaml").write_text(text, encoding="utf-8", newline="\r\n")
         files = f"config={tmp_path}/given.yaml,files.cases\\.csv={tmp_path}/cases.csv"
-        return render({"image": "rolecast:1", "port": port, "secrets": secrets} | SQLITE, "--set-file", files)
+        return render({"image": "rolecast:1", "port": port, "secrets": secrets} | storage, "--set-file", files)
 
     objects, changed = rendered(SMALL_LARGE), rendered(SMALL_LARGE | {"solver": "small"})
     (pod, container), root = pod_of(objects), tmp_path / "pod"
-    assert objects["Deployment"]["spec"]["strategy"] == {"type": "Recreate"}
+    assert objects["Deployment"]["spec"]["strategy"]["type"] == ("Recreate" if is_sqlite else "RollingUpdate")
     assert changed["Deployment"] == objects["Deployment"], "a new config must not restart the pods"
     volumes, folders = {each["name"]: each for each in pod["volumes"]}, {}
     assert volumes["config"]["configMap"] == {"name": objects["ConfigMap"]["metadata"]["name"]}
-    assert volumes["data"]["persistentVolumeClaim"]["claimName"] == objects["PersistentVolumeClaim"]["metadata"]["name"]
+    if is_sqlite:
+        claim = objects["PersistentVolumeClaim"]["metadata"]["name"]
+        assert volumes["data"]["persistentVolumeClaim"]["claimName"] == claim
     for mount in container["volumeMounts"]:
         assert "subPath" not in mount
         folders[mount["name"]] = root / mount["mountPath"].lstrip("/")
@@ -176,5 +183,8 @@ def test_the_rendered_container_serves_passes_its_probes_reloads_and_stops(provi
     finally:
         http.close()
         process.kill()
-    assert (folders["data"] / "rolecast.db").exists()
+    assert (folders["data"] / "rolecast.db").exists() == is_sqlite
+    stored = f"sqlite:///{folders['data']}/rolecast.db" if is_sqlite else database_url
+    with open_to_read(stored) as database:
+        assert spent_since(database, "research", "live", 0) > 0
     assert {path.name for path in folders["config"].glob("[!.]*")} == {"rolecast.yaml", "cases.csv"}

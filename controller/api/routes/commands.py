@@ -13,6 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from msgspec import Struct, structs
 
 from ....config.errors import InputError, suggest
+from ....config.secrets import hide, known_keys
 from ....config.settings import Combo
 from ....router.access import AdminKey
 from ....router.errors import ApiError
@@ -42,7 +43,7 @@ routes = AdminRoutes()
 
 
 class OrderBody(Struct, frozen=True, kw_only=True):
-    """`reason` says why the order is given, in up to 500 characters. It is kept in the order's events."""
+    """`reason` says why the order is given, in up to 500 characters. It is kept with the order."""
 
     reason: str | None = None
 
@@ -127,13 +128,13 @@ async def unbar(admin: Admin, key: Key, agent: AgentName, request: Request) -> C
 @routes.add("POST", "/agents/{agent}/freeze", body=OrderBody)
 async def freeze(admin: Admin, key: Key, agent: AgentName, request: Request) -> CommandResult:
     """Pauses an agent's searches, exploration and canaries, so that new sessions get the champion."""
-    return await _carry_out(admin, key, agent, request, "freeze", await _read_reason(request))
+    return await _carry_out(admin, key, agent, request, "freeze", await read_reason(request))
 
 
 @routes.add("POST", "/agents/{agent}/unfreeze", body=OrderBody)
 async def unfreeze(admin: Admin, key: Key, agent: AgentName, request: Request) -> CommandResult:
     """Resumes an agent's searches, exploration and canaries."""
-    return await _carry_out(admin, key, agent, request, "unfreeze", await _read_reason(request))
+    return await _carry_out(admin, key, agent, request, "unfreeze", await read_reason(request))
 
 
 @routes.add(
@@ -157,10 +158,11 @@ async def preview_command(admin: Admin, agent: AgentName, request: Request) -> C
     return await asyncio.to_thread(lambda: preview(command, admin.database, admin.snapshot(agent)))
 
 
-@routes.add("POST", "/reload", errors={400: "The config has faults, so the running config stays."})
+@routes.add("POST", "/reload", body=OrderBody, errors={400: "The config has faults, so the running config stays."})
 async def reload_config(admin: Admin, key: Key, request: Request) -> ReloadedConfig:
     """Reads the config file again and puts it into service."""
-    log.info("A reload was asked for %s.", order_from(request, key).giver)
+    order = order_from(request, key, checked_reason((await read_reason(request)).reason))
+    log.info("A reload was asked for. %s", hide(order.sentence, known_keys(admin.gateway.settings)))
     try:
         await run_in_threadpool(admin.controller.reload)
     except InputError as error:
@@ -193,7 +195,7 @@ async def _read_body(request: Request, kind: type[_Body]) -> _Body:
     return _parse_body(await json_body(request), kind)
 
 
-async def _read_reason(request: Request) -> OrderBody:
+async def read_reason(request: Request) -> OrderBody:
     """For the commands that have no arguments. Programs may send them any body, and all but `reason` is ignored."""
     try:
         body = await json_body(request)

@@ -12,7 +12,7 @@ from ....router.errors import ApiError
 from ....router.http.client_api import json_body
 from ....store.labels import save_label, undo_label
 from ..review import Disagreement, Review, disagreements, review
-from .base import Admin, AdminRoutes, AgentName
+from .base import Admin, AdminRoutes, AgentName, Key
 
 _Body = TypeVar("_Body", bound=Struct)
 _Id = Annotated[int, Meta(ge=0, le=2**62)]
@@ -46,11 +46,11 @@ async def draw_session(admin: Admin, agent: AgentName) -> Review:
 
 
 @routes.add("POST", "/agents/{agent}/review/label", body=LabelBody, errors={409: "The session awaits no label."})
-async def label_session(admin: Admin, agent: AgentName, request: Request) -> Review:
+async def label_session(admin: Admin, key: Key, agent: AgentName, request: Request) -> Review:
     """Labels or skips the session that was drawn, and draws the next."""
     body = await _read_body(request, LabelBody, '{"id": 17, "label": "good"}, where the label is good, bad or skip')
     if not await run_in_threadpool(
-        save_label, admin.database, agent, body.id, _LABELS[body.label], admin.gateway.clock()
+        save_label, admin.database, agent, body.id, _LABELS[body.label], admin.gateway.clock(), key.name
     ):
         raise ApiError(409, "not_drawn", _NOT_DRAWN, "id")
     return await draw_session(admin, agent)

@@ -1,6 +1,5 @@
 """The routes that list, show and erase an agent's sessions."""
 
-import logging
 from math import isfinite
 from typing import Annotated, Literal
 
@@ -17,11 +16,13 @@ from ....router.http.identity import checked_session
 from ....store.queries import listing
 from ....store.queries.traffic import Cursor
 from ....store.retention import erase_session
+from ...rollout.orders import checked_reason
+from ..commands import note_erasure
 from ..sessions import SessionDetail, SessionPage, session_detail, session_summary
 from ..timestamps import iso
 from .base import UNSET_IF_BLANK, Admin, AdminRoutes, AgentName, Flag, Key, order_from
+from .commands import OrderBody, read_reason
 
-log = logging.getLogger("rolecast")
 _PAGE = 50
 _SessionId = Annotated[str, Path(description="The session's id.")]
 _Score = Annotated[Annotated[float, Field(ge=0, le=1)] | None, UNSET_IF_BLANK]
@@ -91,20 +92,23 @@ async def get_session(admin: Admin, agent: AgentName, session: _SessionId) -> Se
     return found
 
 
-@routes.add("DELETE", "/agents/{agent}/sessions/{session:path}", errors=_UNKNOWN | {409: "It is an eval trial."})
+@routes.add(
+    "DELETE", "/agents/{agent}/sessions/{session:path}", body=OrderBody, errors=_UNKNOWN | {409: "It is an eval trial."}
+)
 async def delete_session(
     admin: Admin, key: Key, agent: AgentName, session: _SessionId, request: Request
 ) -> ErasedSession:
     """Erases a session's pin, calls, text and scores, while what it cost stays in the totals."""
-    session = checked_session(session)
+    session, gateway = checked_session(session), admin.gateway
+    order = order_from(request, key, checked_reason((await read_reason(request)).reason))
     try:
-        found = await admin.after_flush(erase_session, admin.database, agent, session, admin.gateway.clock())
+        found = await admin.after_flush(erase_session, admin.database, agent, session, gateway.clock())
     except InputError as error:
         raise ApiError(409, "eval_session", str(error), "session") from None
-    admin.gateway.pinner.forget(agent, session)
+    gateway.pinner.forget(agent, session)
     if not found:
         raise no_session(agent, session)
-    log.info("%s: a session was erased %s.", agent, order_from(request, key).giver)
+    await run_in_threadpool(note_erasure, admin.database, gateway.settings, agent, session, order, gateway.clock())
     return ErasedSession(agent, session, erased=True)
 
 

@@ -45,7 +45,7 @@ export function Disagreements({ status: { agent, judge } }) {
   const entry = (row) =>
     html`<li class="call stack" key=${row.session}>
       <div>
-        <h3>Labelled ${row.label >= 0.5 ? "good" : "bad"}, but the judge gave ${percent(row.judge_score)}</h3>
+        <h3>Labelled ${row.label >= 0.5 ? "good" : "bad"}${row.labelled_by && ` by ${row.labelled_by}`}, but the judge gave ${percent(row.judge_score)}</h3>
         <p class="hint">
           <a href=${link({ agent, view: "sessions", session: row.session })}>${row.session}</a> · ${moment(row.started_at)}
         </p>

@@ -46,7 +46,7 @@ def _add_columns() -> None:
         "calls": _optional(sa.String(), "fitted", "cause", "deployment", "finish_reason", "error_code"),
         "sessions": [
             *_optional(sa.Integer(), "sample_rank"),
-            *_optional(sa.String(), "named_scores", "judge_named_scores", "label_state"),
+            *_optional(sa.String(), "named_scores", "judge_named_scores", "label_state", "label_by"),
             *_optional(sa.Double(), "label", "label_at"),
         ],
         "trials": _optional(sa.String(), "named_scores"),
@@ -77,7 +77,8 @@ def _add_recordings() -> None:
     op.create_index("ix_recordings_stored", "recordings", ["stored_at"])
     op.create_table(
         "imported_sessions",
-        *_required(sa.String(), "agent", "session", "combo"),
+        *_required(sa.String(), "agent", "combo"),
+        *_required(_SESSION_ID, "session"),
         *_optional(sa.Double(), "score"),
         *_required(sa.Double(), "imported_at"),
         sa.PrimaryKeyConstraint("agent", "session"),
@@ -100,6 +101,7 @@ def _add_reuse() -> None:
         sa.UniqueConstraint("key"),
     )
     op.create_index("ix_replies_at", "replies", ["at", "size"])
+    op.create_index("ix_replies_owner", "replies", ["owner"])
     op.create_table(
         "trial_requests",
         sa.Column("serial", _SERIAL, primary_key=True),

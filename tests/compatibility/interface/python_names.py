@@ -1,4 +1,4 @@
-"""Describes what rolecast.client, rolecast.evaluator and rolecast.bandit export."""
+"""Describes what rolecast.client, rolecast.evaluator, rolecast.bandit and rolecast.agentopt export."""
 
 import inspect
 import warnings
@@ -44,7 +44,7 @@ _SEARCH_OPTIONS = {
 
 def describe():
     found = {}
-    for package in ("rolecast.client", "rolecast.evaluator", "rolecast.bandit"):
+    for package in ("rolecast.client", "rolecast.evaluator", "rolecast.bandit", "rolecast.agentopt"):
         module = import_module(package)
         found[package] = {f"exports {name}" for name in module.__all__}
         for name in module.__all__:

@@ -140,7 +140,7 @@ def test_another_agents_session_can_be_neither_read_nor_erased(gateway):
     assert [status("GET", "TEAM", "research"), status("DELETE", "TEAM", "research")] == [404, 404]
     assert [status("DELETE", "TEAM", "payroll"), status("DELETE", "VIEWER", "payroll")] == [403, 403]
     assert [status("GET", "VIEWER", "payroll"), status("DELETE", "OPS", "payroll")] == [200, 200]
-    assert "payroll: a session was erased by ops through the API." in gateway.log
+    assert "payroll: An operator erased a session. Ordered by ops through the API." in gateway.log
 
 
 def test_the_metrics_need_no_key_and_the_page_takes_any_admin_key(gateway):
@@ -160,14 +160,14 @@ def test_the_status_names_the_key_and_keeps_the_configs_faults_from_a_limited_on
     assert gateway.http.post("/api/reload", headers=bearer("OPS")).status_code == 400
     viewer, team, unnamed = map(status, ("VIEWER", "TEAM", "UNNAMED"))
     gateway.save()
-    gateway.http.post("/api/reload", headers=bearer("OPS")).raise_for_status()
+    gateway.http.post("/api/reload", headers=bearer("OPS"), json={"reason": "mended"}).raise_for_status()
 
     assert "payroll" in viewer.json()["config_error"]
     assert team.json()["config_error"]
     assert "payroll" not in team.text
     assert viewer.json()["key"] == {"name": "viewer", "read_only": True}
     assert "key" not in unnamed.json()
-    assert "A reload was asked for by ops through the API." in gateway.log
+    assert 'A reload was asked for. Ordered by ops through the API. Reason: "mended"' in gateway.log
 
 
 def test_named_keys_are_hidden_and_kept_from_an_evals_command(gateway):

@@ -59,6 +59,30 @@ def test_orders_are_signed_in_the_events_the_status_and_the_webhook(make_gateway
     assert 'Ordered by ops on the dashboard. Reason: "freeze"' in gateway.log
 
 
+def test_an_erasure_is_signed_but_names_no_session_and_is_not_posted(make_gateway, provider, database_url):
+    gateway = make_gateway(environment={"OPS": OPS})
+    gateway.config |= {"alerts": {"webhook": f"{provider.url}/hook"}, "database": database_url}
+    signed_in(gateway)
+    for session in ("user.7", "1"):
+        gateway.call(session).raise_for_status()
+
+    def erase(**body):
+        return gateway.http.request("DELETE", "/api/agents/research/sessions/user.7", json=body)
+
+    assert erase(reason="x" * 501).status_code == 400
+    check_exchange(erase(reason=f"User.7 asked, user-7 did not. {OPS}").raise_for_status())
+    assert erase().status_code == 404
+    assert gateway.run("erase", "research", "1", "--reason", "ticket 19, session_1").returncode == 0
+    gateway.step()
+
+    assert [each["order"] for each in gateway.events("session_erased")] == [
+        {"who": "ops", "via": "api", "reason": "[session] asked, user-7 did not. [provider key]"},
+        {"who": USER, "via": "cli", "reason": "ticket 19, session_[session]"},
+    ]
+    assert "user.7" not in gateway.http.get("/api/agents/research/events").text.lower()
+    assert (len(provider.received), gateway.status()["last_order"]) == (2, None)
+
+
 @pytest.mark.system
 def test_a_search_and_a_rejection_are_signed_but_the_loops_own_events_are_not(evaluated):
     roles = {"planner": ["large", "small"], "solver": ["large"]}

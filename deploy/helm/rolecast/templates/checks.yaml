@@ -12,6 +12,9 @@
 {{- if ne (toString $config.database) "${DATABASE_URL}" }}
   {{- fail "Write `database: ${DATABASE_URL}` in the config. Its folder is read-only, and no place for a password." }}
 {{- end }}
+{{- if not (contains "\"client_keys_env\":" (toJson $config)) }}
+  {{- fail "A pod listens beyond loopback, so the config needs `client_keys_env`, in `auth` or on an agent." }}
+{{- end }}
 {{- if not (or .Values.existingSecret .Values.secrets .Values.env) }}
   {{- fail "The gateway needs its keys. Name a Secret in `existingSecret`, or list them in `secrets`." }}
 {{- end }}
