@@ -5,7 +5,7 @@ from typing import Any
 
 from ..wire import dumps
 
-_BLANK_LINE = re.compile(rb"(?>\r\n|\n|\r){2}")
+_BLANK_LINE = re.compile(rb"(?>\r\n|\n|\r)(?:\r\n|\n|\r(?=[^\n])|(?<=\r)\r)")
 _NAMED = re.compile(rb"event: [\w.]+\ndata: (.*)\n\n")
 
 
@@ -16,14 +16,14 @@ class EventSplitter:
         self._pending = bytearray()
 
     def feed(self, chunk: bytes) -> list[bytes]:
-        """An event that ends in CRLF may come without its last LF, which then starts the next one."""
+        """An event that ends in CRLF waits for its last LF. Only where lines end in CR alone does a CR end one."""
         if not self._pending and b"\r" not in chunk:
             *whole, rest = chunk.split(b"\n\n")
             self._pending += rest
             return [event + b"\n\n" for event in whole]
-        searched = max(0, len(self._pending) - 3)
+        searched, was_waiting = max(0, len(self._pending) - 3), self._pending.endswith(b"\r")
         self._pending += chunk
-        if b"\n" not in chunk and b"\r" not in chunk:
+        if b"\n" not in chunk and b"\r" not in chunk and not was_waiting:
             return []
         events, start = [], 0
         for blank in _BLANK_LINE.finditer(self._pending, searched):

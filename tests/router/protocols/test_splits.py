@@ -1,79 +1,40 @@
-"""However a stream's bytes are split, the client gets the same events and the trace the same usage."""
+"""However a stream's bytes are split, the client gets the same bytes and the trace the same usage."""
 
 import asyncio
-import json
-from random import Random
-from types import SimpleNamespace
+import re
 
 import pytest
-from live_world import AGENT, settings_for
 
-from rolecast.router.http.asgi import Departure
-from rolecast.router.http.call import ProxiedCall
-from rolecast.router.http.relay import Relay
-from rolecast.router.protocols.registry import CONVERSATIONS
-from rolecast.router.protocols.sse import EventSplitter, data_of
-from rolecast.router.response import Response, Stream
-from rolecast.router.sessions.routing import Routing
-from support.dialects import frame, message_events, response_events
-from support.provider import USAGE, chunk, event
+from support.cases import seeded
+from support.relaying import MODELS, random_pieces, random_stream, relayed
 
-CHAT, MESSAGES, RESPONSES = CONVERSATIONS[:3]
-PIECES = ("né ", "東京 🙂", "\u2028data: [DONE]\n\n", '"usage"')
-ROUTING = Routing(settings_for({"solver": "a"}), {})
+ENDINGS = {"chat": b"data: [DONE]", "messages": b"event: message_stop", "responses": b"event: response.completed"}
 
 
-def frames(protocol, end):
-    if protocol is CHAT:
-        chunks = [
-            *(chunk({"content": piece}) for piece in PIECES),
-            chunk(finish="stop"),
-            chunk(choices=[], usage=USAGE),
-        ]
-        return [event(each, end * 2) for each in (*chunks, "[DONE]")]
-    return [frame(each, end) for each in (message_events if protocol is MESSAGES else response_events)(PIECES)]
+@pytest.mark.parametrize("client", MODELS)
+@pytest.mark.parametrize("provider", MODELS)
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"], ids=repr)
+def test_whole_and_cut_streams(client, provider, end):
+    async def check(random):
+        events = [each.replace(b"\n", end) for each in await random_stream(random, provider)]
+        events.insert(random.randrange(len(events)), b": a comment" + end * 2)
+        whole = b"".join(events)
+        sent, (outcome, usage, _, estimated) = expected = await relayed(client, provider, [whole])
+        assert (outcome, estimated) == ("ok", False)
+        assert usage.output_tokens == int(re.findall(rb'"(?:output|completion)_tokens": (\d+)', whole)[-1])
+        assert re.search(rb"(^|[\r\n])" + re.escape(ENDINGS[client]), sent)
 
+        inside_characters_and_line_ends = re.split(rb"(?<=[\r\x80-\xff])", whole)
+        for pieces in (events, inside_characters_and_line_ends, random_pieces(random, whole)):
+            assert await relayed(client, provider, filter(None, pieces)) == expected
 
-def relay(protocol, pieces):
-    """What the client got, as each event's data, and what was traced."""
-    sent, traces = [], []
+        half = events[: len(events) // 2]
+        assert await relayed(client, provider, half) == await relayed(client, provider, [b"".join(half)])
+        cut = whole[: random.randrange(1, len(b"".join(half)))]
+        sent, (outcome, *_) = expected = await relayed(client, provider, [cut])
+        assert outcome == "cut"
+        assert b"broke off" in sent
+        assert await relayed(client, provider, random_pieces(random, cut)) == expected
 
-    async def chunks():
-        for piece in pieces:
-            yield piece
-
-    async def send_upstream(*_, context):
-        return Response(200, [], stream=Stream(chunks(), lambda: asyncio.sleep(0)))
-
-    async def record(call):
-        traces.append((call.outcome, call.usage, call.cost_nano, call.estimated))
-
-    async def send(message):
-        sent.append(message.get("body", b""))
-
-    gateway = SimpleNamespace(upstream=SimpleNamespace(send=send_upstream), record=record, clock=lambda: 0.0)
-    request = protocol.parse(json.dumps({"model": "agent/solver", "messages": [], "stream": True}).encode())
-    call = ProxiedCall(gateway, ROUTING, request, AGENT, "solver", None)
-    asyncio.run(Relay(call, send).run({}, Departure()))
-    return [data for each in EventSplitter().feed(b"".join(sent)) if (data := data_of(each))], traces
-
-
-@pytest.mark.parametrize("protocol", [CHAT, MESSAGES, RESPONSES], ids=lambda protocol: protocol.name)
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=repr)
-def test_whole_and_cut_streams(protocol, end):
-    random = Random(0)
-    whole = f": a comment{end}{end}".encode().join(frames(protocol, end))
-    events, [(outcome, usage, _, estimated)] = relay(protocol, [whole])
-    assert (outcome, usage.input_tokens, usage.output_tokens, estimated) == ("ok", 1000, 200, False)
-    assert len(events) == len(frames(protocol, end)) - (protocol is CHAT)
-
-    assert relay(protocol, frames(protocol, end)) == relay(protocol, [whole])
-    assert relay(protocol, frames(protocol, end)[:4]) == relay(protocol, [b"".join(frames(protocol, end)[:4])])
-
-    for length in [len(whole)] * 10 + random.sample(range(len(whole) // 2), 15):
-        data = whole[:length]
-        cuts = sorted(random.sample(range(length + 1), min(length, random.choice([1, 10, 200, length]))))
-        pieces = [data[start:stop] for start, stop in zip([0, *cuts], [*cuts, length], strict=True)]
-        events, traces = relay(protocol, pieces)
-        assert (events, traces) == relay(protocol, [data])
-        assert (traces[0][0] == "cut") == (b"broke off" in events[-1]) == (length < len(whole))
+    for random in seeded(2, client, provider, end):
+        asyncio.run(check(random))
