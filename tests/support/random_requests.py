@@ -6,8 +6,8 @@ import json
 from .strict import Answer, ToolUse
 
 _WORDS = (
-    "plain", "né", "e\u0301", "東京", "🙂", "👩‍👩‍👧", "\u202eשלום", "\u2028", "\u00a0", "\ufeff", "\x00", "\x85", "\r\n", "\t", " ",
-    '"', "\\", "\\u00e9", "{", "}", "</s>", "data: [DONE]", '"usage":{', '"error"', "__", "\ud83d",
+    "plain", "né", "e\u0301", "東京", "🙂", "👩‍👩‍👧", "\u202eשלום", "\u2028", "\u00a0", "\ufeff", "\x00", "\x85",
+    "\r\n", "\t", " ", '"', "\\", "\\u00e9", "{", "}", "</s>", "data: [DONE]", '"usage":{', '"error"', "__", "\ud83d",
 )  # fmt: skip
 _NAMES = ("get", "get_weather", "Get-2", "7up", "mcp__files__read", "x" * 64)
 _IDS = ("call_{}", "toolu_01A{}", "{}", "abcDEF12{}", "call_" + "y" * 30 + "{}")

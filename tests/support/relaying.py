@@ -57,8 +57,8 @@ def _in_utf8(frame):
     return f"{head}data: {data}".encode("utf-8", "backslashreplace")
 
 
-def random_pieces(random, data):
-    cuts = sorted(random.sample(range(1, len(data) or 1), min(len(data[1:]), random.choice([1, 10, 200]))))
+def random_pieces(random, data, most_cuts=200):
+    cuts = sorted(random.sample(range(1, len(data) or 1), min(len(data[1:]), random.choice([1, 3, most_cuts]))))
     return [data[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(data)], strict=True)]
 
 

@@ -26,7 +26,7 @@ _MOST_CHOICES = 256
 class ChatReply(Reply):
     """Follows a completion, or the chunks of one."""
 
-    must_read = re.compile(rb'"(?:error"|usage":\s*[^n\s]|finish_reason":\s*[^n\s])|\[DONE')
+    must_read = re.compile(rb'"(?:error"|usage"\s*:\s*[^n\s]|finish_reason"\s*:\s*[^n\s])|\[DONE')
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -63,7 +63,7 @@ class ChatReply(Reply):
 
     def _take(self, message: Json, part: str) -> None:
         self.failed = self.failed or bool(message.get("error"))
-        self._note(message, "service_tier")
+        is_first, has_ended = not self._choices, False
         if message.get("object") == "error":
             self.failed, self.silent_error = True, str(message.get("message"))
         for choice in objects(message.get("choices")):
@@ -72,6 +72,7 @@ class ChatReply(Reply):
                 self._choices[index] = self._choices.get(index, False) or bool(choice.get("finish_reason"))
             self.finished = all(self._choices.values()) and len(self._choices) >= self._wanted
             if reason := choice.get("finish_reason"):
+                has_ended = True
                 self.metered.note_finish(texts(reason, choice.get("native_finish_reason")))
             if choice.get("finish_reason") == "error" and not self.failed:
                 self.failed, self.silent_error = True, "The provider ended its answer with an error."
@@ -82,6 +83,8 @@ class ChatReply(Reply):
         if usage := reported_usage(message):
             # Some servers report the usage so far with every chunk.
             self.metered.usage, self.metered.is_final = usage, self.finished or not message.get("choices")
+        # The chunks in between may be read late or never, so their tier must not count.
+        self._note(message, *(("service_tier",) if is_first or has_ended or usage else ()))
         self.metered.is_final = self.metered.usage is not None and (self.metered.is_final or part == "message")
 
 

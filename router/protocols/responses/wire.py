@@ -27,6 +27,9 @@ class ResponsesReply(Reply):
 
     must_read = re.compile(rb'"(?:error"|response\.(?:completed|incomplete|failed))')
 
+    _has_output = False
+    """Whether the last event has given the whole text. Deltas that are read after it are already in that."""
+
     @staticmethod
     def recognize(message: Json, streamed: bool) -> Literal["body", "event"] | None:
         if not str(message.get("type")).startswith("response.") and message.get("object") != "response":
@@ -52,7 +55,7 @@ class ResponsesReply(Reply):
             self._note(response)
         elif isinstance(kind, str) and "reasoning" in kind:
             self.metered.unseen_characters += sum(map(len, texts(event.get("delta"))))
-        else:
+        elif not self._has_output:
             self.pieces += texts(event.get("delta"))
         return True
 
@@ -64,7 +67,8 @@ class ResponsesReply(Reply):
         output = objects(response.get("output"))
         self.metered.details["output_types"] = [item.get("type") for item in output]
         self.metered.details["web_searches"] = sum(map(_is_search, output))
-        self.pieces = [piece for item in output for piece in _spoken(item)] or self.pieces
+        if pieces := [piece for item in output for piece in _spoken(item)]:
+            self.pieces, self._has_output = pieces, True
         if isinstance(usage := response.get("usage"), dict):
             self.metered.usage, self.metered.is_final = usage, True
 

@@ -38,3 +38,23 @@ def test_whole_and_cut_streams(client, provider, end):
 
     for random in seeded(2, client, provider, end):
         asyncio.run(check(random))
+
+
+@pytest.mark.parametrize(
+    ("protocol", "old", "new"),
+    [
+        ("chat", b'"usage": {', b'"usage" : {'),
+        ("chat", b'"finish_reason": "', b'"finish_reason" : "'),
+        ("responses", b'"usage": {', b'"other": {'),
+        ("messages", b'"usage": {', b'"other": {'),
+        ("chat", b'"usage": {', b'"other": {'),
+    ],
+)
+def test_a_stream_is_billed_the_same_whether_its_events_are_read_or_skimmed(protocol, old, new):
+    async def check(random):
+        events = [each.replace(old, new) for each in await random_stream(random, protocol) if b"[DONE]\n" not in each]
+        events[1:2] = [events[1].replace(b'"service_tier": "default"', b'"service_tier": "flex"')]
+        assert await relayed(protocol, protocol, events) == await relayed(protocol, protocol, [b"".join(events)])
+
+    for random in seeded(4, protocol):
+        asyncio.run(check(random))
