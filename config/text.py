@@ -65,6 +65,15 @@ def unfenced(text: str) -> str:
     return "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix(opening[1])
 
 
+def with_plain_line_ends(text: str) -> str:
+    return re.sub(r"\r(?<!\r\r)\r*\n", "\n", text).replace("\r", "\n")
+
+
+def most_unpacked(size: int) -> int:
+    """The bytes to which a file of this size may grow, by decompression or by YAML's aliases."""
+    return max(64 * 2**20, 100 * size)
+
+
 def decode(data: bytes, name: str) -> str:
     """Text with no byte-order mark and with \\n for every line end. `name` stands for the file in errors."""
     return decoded_text(data, name).text
@@ -97,7 +106,7 @@ def _normalized(text: str, name: str) -> str:
     if "\0" in text:
         line = text.partition("\0")[0].count("\n") + 1
         raise InputError(f"{name}:{line}: a NUL character, as in a binary file. Remove it, or save as UTF-8 text.")
-    return re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+    return with_plain_line_ends(text.lstrip("\ufeff").removesuffix("\x1a"))
 
 
 def _assumed(text: str, name: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,13 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .checks.yaml_lint import likely_typos
 from .errors import ConfigError, Problem
-from .text import unfenced
+from .text import most_unpacked, unfenced
 
 Lines = dict[tuple[str, ...], int]
-_MAX_KEYS = 200_000
+INVALID = (YAMLError, RecursionError, TypeError, ValueError, LookupError, OverflowError, AssertionError)
+"""What ruamel.yaml raises for bad text. It has no error of its own for a wrong tag, escape or version."""
+_NODE_BYTES = 200
+"""About what one value takes in memory, besides its text."""
 # Text that was copied from a page has these where it seems to have a space, or nothing.
 _SPACES = str.maketrans("\u00a0\u2007\u202f", "   ", "\u200b\ufeff")
 
@@ -37,6 +41,7 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
         root = yaml.compose(text)
         if root is None:
             raise ConfigError(path, [Problem((), "the file is empty. It needs `models` and `agents`.", 1)])
+        check_aliases([root], len(text))
         if problems := _walk(root, (), lines):
             raise ConfigError(path, problems)
         return yaml.constructor.construct_document(root), lines
@@ -48,8 +53,35 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
         raise ConfigError(path, [Problem((), f"not valid YAML: {error.problem}{opened}. {advice}", line)]) from None
     except ConfigError:
         raise
-    except (YAMLError, RecursionError, TypeError, ValueError, LookupError) as error:
-        raise ConfigError(path, [Problem((), f"not valid YAML: {str(error).splitlines()[0]}")]) from None
+    except INVALID as error:
+        raise ConfigError(path, [Problem((), f"not valid YAML: {cause_of(error)}.")]) from None
+
+
+def check_aliases(roots: Iterable[Node], size: int) -> None:
+    """Raises a YAML error if aliases make a text of this size far larger, as nine short lines can."""
+    most, sizes = most_unpacked(size), dict[Node, int]()
+
+    def size_of(node: Node) -> int:
+        if node not in sizes:
+            sizes[node] = most + 1  # Holds for a node that contains itself.
+            if isinstance(node, ScalarNode):
+                sizes[node] = _NODE_BYTES + len(node.value)
+            else:
+                children = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+                sizes[node] = _NODE_BYTES + sum(map(size_of, children))
+        return sizes[node]
+
+    if sum(map(size_of, roots)) > most:
+        raise YAMLError(f"its aliases (*name) expand to more than {most >> 20} MiB. Use fewer of them")
+
+
+def cause_of(error: Exception) -> str:
+    """Words one of the `INVALID` errors that names no line."""
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    if isinstance(error, LookupError | OverflowError) or not str(error):
+        return "a value does not fit its tag (!!name), or has a wrong escape. Put it in single quotes"
+    return str(error).splitlines()[0]
 
 
 def _advice(problem: str, line: str) -> str:
@@ -65,8 +97,6 @@ def _advice(problem: str, line: str) -> str:
 
 
 def _walk(node: Node, key: tuple[str, ...], lines: Lines) -> list[Problem]:
-    if len(lines) > _MAX_KEYS:
-        raise YAMLError("its aliases expand without end")
     if problems := list(likely_typos(node, key)):
         return problems
     if isinstance(node, SequenceNode):

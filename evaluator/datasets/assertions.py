@@ -4,7 +4,11 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
 from typing import Any
+
+_MOST_OPENINGS = 1000
+"""Each attempt to read JSON may pass over the whole text."""
 
 
 def _parts(value: Any) -> list[str]:
@@ -25,7 +29,7 @@ def _is_json(text: str, _value: Any) -> bool:
 
 
 def _contains_json(text: str, _value: Any) -> bool:
-    for opening in re.finditer(r'\{\s*["}]', text):
+    for opening in islice(re.finditer(r'\{\s*["}]', text), _MOST_OPENINGS):
         with suppress(ValueError, RecursionError):
             json.JSONDecoder().raw_decode(text, opening.start())
             return True
@@ -57,7 +61,7 @@ def why_ungradable(expected: Any) -> str | None:
 
 
 def _is_number(value: Any) -> bool:
-    return re.fullmatch(r"\d*\.?\d+", str(value)) is not None
+    return re.fullmatch(r"(\d*\.)?\d+", str(value)) is not None
 
 
 def _fault(assertion: Any) -> str | None:
@@ -73,12 +77,12 @@ def _fault(assertion: Any) -> str | None:
         return f"{refusal} with a schema" if value else None
     if value is None or (isinstance(value, dict | list) and kind != "equals" and not kind.endswith(("-any", "-all"))):
         return f"{refusal} without a text as its `value`"
-    if isinstance(value, str) and re.search(r"^(file://|package:)|\{\{.*\}\}", value):
+    if isinstance(value, str) and re.search(r"\A(file://|package:)|(?m:^(?>.*?\{\{).*\}\})", value):
         return f"{refusal} with a value from a file or a template"
     if kind == "regex":
         try:
             re.compile(str(value))
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             return f"{refusal}, as Python does not take its pattern ({error})"
     return None
 

@@ -15,6 +15,7 @@ from ...config.text import DecodedText, EncodingError
 from .fields import FieldSource, Layout
 from .formats.delimited import headerless_sheet, parse_sheet
 from .formats.json_items import EXAMPLE, json_records
+from .formats.nesting import MOST_LEVELS, is_too_deep
 from .formats.parquet import parquet_records
 from .formats.rows import Sheet, WorkbookValue, ends_like_totals, totals_error, without_point
 from .formats.sheets import chosen_sheet, read_content
@@ -126,6 +127,9 @@ def _content(
         objects, preamble = json_records(text, name, layout)
     else:
         return headerless_sheet(text, name, headings_without_header) or parse_sheet(text, name, layout.header), note
+    for line, value in [(1, preamble), *objects]:
+        if is_too_deep(value):
+            raise InputError(f"{name}:{line}: objects and lists are nested more than {MOST_LEVELS} deep. Flatten them.")
     return replace(records_of_objects(objects, name), preamble=preamble), note
 
 

@@ -1,8 +1,6 @@
 """An eval set's rows or objects as its file has them, before they are made into items."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 from ...config.errors import InputError
 from .fields import MODEL_LABELLED
 from .formats.json_items import EXAMPLE
+from .formats.nesting import json_or_text
 from .formats.rows import Indented, Sheet, Unreadable, column_key
 
 TEXT_SCORERS = ("exact", "contains", "f1", "number", "math", "choice")
@@ -61,8 +60,7 @@ class RecordSet:
         """The value, or the object or list that a table's cell holds as JSON."""
         value = self.value(record, key)
         if self.is_table and isinstance(value, str) and value.startswith(("{", "[")):
-            with suppress(ValueError, RecursionError):
-                return json.loads(value)
+            return json_or_text(value)
         return value
 
     def has_made(self, name: str) -> bool:

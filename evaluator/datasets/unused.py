@@ -8,9 +8,7 @@ from .fields import FieldSource
 from .formats.rows import column_key
 from .records import RecordSet, is_mark, leaves
 
-_NO_TEXT = re.compile(
-    r"\s*(|[-+]?\d+([.,]\d+)?|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\s*"
-)
+_NO_TEXT = re.compile(r"|[-+]?\d+([.,]\d+)?|\d{4}-\d\d-\d\d[T ][\d:.+Z-]+|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}")
 _ABOUT_THE_FILE = "name canary keywords metrics preferred_score version providers tags $schema"
 _PART_OF_A_TASK = re.compile(r"body|context|passage|story|article|document|paragraph|premise|table|system|choices")
 _GIVES_THE_ANSWER = re.compile(r"answer|solution|equation|rationale|explanation|reasoning|target|output|label|correct")
@@ -19,15 +17,15 @@ _GIVES_THE_ANSWER = re.compile(r"answer|solution|equation|rationale|explanation|
 def unused_fields(found: RecordSet, sources: dict[str, FieldSource]) -> Iterator[str]:
     """Notes for the user. A number, a time and a UUID do not count as text."""
     used = found.used | {key for source in sources.values() for key in source.keys.values()}
+    holders = {path[:at] for path in used for at, character in enumerate(path) if character == "."}
     sizes: dict[str, int] = {}
     for record in found.records:
         is_from_traces = str(record.values.get("id")).startswith("live-")
-        for key, heading in found.headings.items():
-            value = record.values.get(key)
+        for key, value in record.values.items():
             if key not in used and not is_mark(key, value) and not (is_from_traces and key == "source"):
-                if any(path.startswith(f"{key}.") for path in used):
+                if key in holders:
                     value = found.structured(record, key)
-                for name, size in _texts(heading, value, used):
+                for name, size in _texts(found.headings[key], value, used, holders):
                     sizes[name] = sizes.get(name, 0) + size
     if sizes:
         advice = _advice(found, sizes, sources.get("input"))
@@ -40,20 +38,20 @@ def unused_fields(found: RecordSet, sources: dict[str, FieldSource]) -> Iterator
         )
 
 
-def _texts(name: str, value: Any, used: set[str]) -> Iterator[tuple[str, int]]:
-    """An object of which `columns` takes a part is named by its other parts."""
+def _texts(name: str, value: Any, used: set[str], holders: set[str]) -> Iterator[tuple[str, int]]:
+    """An object of which `columns` takes a part is among the `holders`, and is named by its other parts."""
     key = column_key(name) if isinstance(value, dict | list) or "." in name else None
     if key in used:
         return
-    if isinstance(value, dict | list) and any(path.startswith(f"{key}.") for path in used):
+    if isinstance(value, dict | list) and key in holders:
         for inner, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _texts(f"{name}.{inner}", each, used)
+            yield from _texts(f"{name}.{inner}", each, used, holders)
     elif size := _size(value):
         yield name, size
 
 
 def _size(value: Any) -> int:
-    return sum(len(leaf) for leaf in leaves(value) if isinstance(leaf, str) and not _NO_TEXT.fullmatch(leaf))
+    return sum(len(leaf) for leaf in leaves(value) if isinstance(leaf, str) and not _NO_TEXT.fullmatch(leaf.strip()))
 
 
 def _advice(found: RecordSet, sizes: dict[str, int], source: FieldSource | None) -> str:

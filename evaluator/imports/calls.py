@@ -11,12 +11,15 @@ from ...router.protocols.reading import Untranslatable, picked
 from ...router.protocols.registry import PIVOT, PROVIDER_SIDES
 from ...router.protocols.usage import count, has_count
 from ...router.wire import dumps
+from ..datasets.formats.nesting import MOST_LEVELS, is_too_deep
 from .forms import MESSAGES, RESPONSES
 from .messages import MalformedMessage, as_text, chat_messages, is_message
 from .spans import LoggedCall, Unusable, fields_of, first, label, parsed
 from .tools import chat_tools
 
-MISSHAPEN = (KeyError, TypeError, AttributeError, IndexError, ValueError, RecursionError)
+MAX_BYTES = 200_000_000
+"""Of one import's requests and replies, before any inferred schemas."""
+MISSHAPEN = (KeyError, TypeError, AttributeError, IndexError, ValueError, OverflowError, RecursionError)
 """What reading raises where a file's JSON has another shape than its format prescribes."""
 _NO_TEXT = "no prompt or no reply was logged. Turn on the capture of content where the traces are made"
 _NUMBERS = ("temperature", "top_p", "frequency_penalty", "presence_penalty", "max_tokens", "max_completion_tokens")
@@ -72,6 +75,8 @@ def untranslatable(error: Untranslatable) -> Unusable:
 def misshapen(error: Exception) -> str:
     if isinstance(error, MalformedMessage):
         return str(error)
+    if isinstance(error, RecursionError):
+        return "its objects and lists are nested too deeply"
     return f"the field {error} is missing" if isinstance(error, KeyError) else "a field holds the wrong kind of value"
 
 
@@ -106,6 +111,8 @@ def _converted(logged: LoggedCall) -> ChatCall:
     request = {"messages": messages} | cache_setting(body) | _settings(body)
     if tools:
         request["tools"] = tools
+    if is_too_deep(request):
+        raise Unusable(f"its objects and lists are nested more than {MOST_LEVELS} deep")
     asked_for = label(body, "model", "model_name")
     model = label(answer, "model") if "usage" in answer or "choices" in answer else None
     model = model or (logged.model if isinstance(logged.model, str) else None) or asked_for

@@ -29,16 +29,27 @@ def values_in(path: Path, notes: list[str]) -> Iterator[tuple[str, Any]]:
         file = stack.enter_context(gzip.GzipFile(fileobj=plain)) if plain.peek(2)[:2] == b"\x1f\x8b" else plain
         noted = len(notes)
         try:
-            for number, batch in enumerate(_batches(file, path)):
-                text, note = decoded_text(batch, str(path))
+            for before, batch in _batches(file, path):
+                try:
+                    values, note = _read(batch, str(path), is_first=not before)
+                except InputError:
+                    # Behind an empty line for each that came before, the error names the right one.
+                    _read(b"\n" * before + batch, str(path), is_first=not before)
+                    raise
                 notes += [note] if note and len(notes) == noted else []
-                text = unfenced(text)
-                if not number and text.lstrip()[:1] not in "{[#/":  # The parser explains a comment.
-                    raise InputError(f"{path}: this does not begin as JSON does. Export it as JSON or JSON Lines.")
-                for line, value in _values(text, str(path)):
-                    yield f"{path}:{line}", value
+                for line, value in values:
+                    yield f"{path}:{before + line}", value
         except (EOFError, zlib.error, gzip.BadGzipFile):
             raise InputError(f"{path}: the gzip archive is cut short or damaged. Download it again.") from None
+
+
+def _read(batch: bytes, name: str, is_first: bool) -> tuple[list[tuple[int, Any]], str | None]:
+    """The values with their lines, and a note on the encoding."""
+    text, note = decoded_text(batch, name)
+    text = unfenced(text)
+    if is_first and text.lstrip()[:1] not in "{[#/":  # The parser explains a comment.
+        raise InputError(f"{name}: this does not begin as JSON does. Export it as JSON or JSON Lines.")
+    return _values(text, name), note
 
 
 def _values(text: str, name: str) -> list[tuple[int, Any]]:
@@ -51,8 +62,8 @@ def _values(text: str, name: str) -> list[tuple[int, Any]]:
     return values
 
 
-def _batches(file: BufferedIOBase, path: Path) -> Iterator[bytes]:
-    """Whole lines, behind one empty line for each that came before, so that an error names the right one."""
+def _batches(file: BufferedIOBase, path: Path) -> Iterator[tuple[int, bytes]]:
+    """Whole lines, after the number of those that came before."""
     batch, before = file.read(BATCH_BYTES) + file.readline(MAX_WHOLE_BYTES), 0
     first = batch.lstrip(b"\xef\xbb\xbf \r\n").partition(b"\n")[0].strip()
     if first[:1] + first[-1:] not in (b"{}", b"[]"):
@@ -63,6 +74,6 @@ def _batches(file: BufferedIOBase, path: Path) -> Iterator[bytes]:
                 f"{path}:{before + 1}: more than {MAX_WHOLE_BYTES >> 20} MB in one piece. Export it as JSON Lines in "
                 "UTF-8, which may be of any size, or in several files."
             )
-        yield b"\n" * before + batch
+        yield before, batch
         before += batch.count(b"\n")
         batch = file.read(BATCH_BYTES) + file.readline(MAX_WHOLE_BYTES)

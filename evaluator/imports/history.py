@@ -17,6 +17,7 @@ from .messages import is_message
 from .spans import Format, LoggedCall, Score, Span
 
 _WRAPPERS = ("data", "runs", "traces", "observations", "scores", "feedback", "sessions", "items", "results")
+_MOST_ANCESTORS = 200
 _FILLED_IN = ("trace", "parent", "session", "name", "agent", "started_at")
 
 
@@ -46,13 +47,15 @@ class History:
     def read(self, path: Path) -> None:
         found: set[str] = set()
         for place, value in values_in(path, self.notes):
-            for format, record in _records(value, place):
-                found.add(format.name)
-                try:
+            try:
+                for format, record in _records(value, place):
+                    found.add(format.name)
                     for each in format.read(record):
                         self._add(each, format, place)
-                except MISSHAPEN as error:
-                    raise InputError(f"{place}: {misshapen(error)}. Correct or remove this record.") from None
+            except InputError:
+                raise
+            except MISSHAPEN as error:
+                raise InputError(f"{place}: {misshapen(error)}. Correct or remove this record.") from None
         self.formats.update(found)
         if not found:
             self.notes.append(f"{path} is empty.")
@@ -78,7 +81,9 @@ class History:
     def lineage(self, span: Span) -> list[Span]:
         """The span, its parent, and so on upwards."""
         found = {span.id: span}
-        while (parent := self._spans.get(span.parent or "")) and parent.span.id not in found:
+        for _ in range(_MOST_ANCESTORS):
+            if not (parent := self._spans.get(span.parent or "")) or parent.span.id in found:
+                break
             span = found[parent.span.id] = parent.span
         return list(found.values())
 

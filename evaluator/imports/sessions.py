@@ -12,14 +12,12 @@ from ...router.protocols.usage import storable_name
 from ...router.wire import dumps
 from ...store.imported_sessions import Import, ImportedSession
 from ...store.recordings import IMPORT_PREFIX, Recording, hashed_import_id
-from .calls import MISSHAPEN, ChatCall, chat_call, misshapen
+from .calls import MAX_BYTES, MISSHAPEN, ChatCall, chat_call, misshapen
 from .history import History, PlacedSpan
 from .roles import RoleFinder, matches
 from .spans import Span, Unusable
 from .tools import inferred_tools
 
-MAX_BYTES = 200_000_000
-"""Of one import's requests and replies, before any inferred schemas."""
 _LONGEST_ID = 240
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...router.protocols.base import Json
 from ...router.protocols.reading import picked
+from ..datasets.formats.nesting import is_too_deep
 from .forms import RESPONSES
 from .spans import fields_of, first
 
@@ -32,7 +33,8 @@ def inferred_tools(replies: Iterable[Json]) -> list[Json]:
     seen: dict[str, list[Json]] = defaultdict(list)
     for reply in replies:
         for call in reply.get("tool_calls", []):
-            seen[call["function"]["name"]].append(fields_of(call["function"]["arguments"]))
+            arguments = fields_of(call["function"]["arguments"])
+            seen[call["function"]["name"]].append({} if is_too_deep(arguments) else arguments)
     return [
         {"type": "function", "function": {"name": name, "parameters": _schema(seen[name])}} for name in sorted(seen)
     ]
@@ -49,7 +51,10 @@ def _schema(values: list[Any]) -> Json:
         return {"type": "array", "items": _schema([item for value in values for item in value])}
     if kinds != {"object"}:
         return {"type": next(iter(kinds), "string")}
-    names = sorted({name for value in values for name in value})
-    properties = {name: _schema([value.get(name) for value in values]) for name in names}
-    required = [name for name in names if all(value.get(name) is not None for value in values)]
+    fields: dict[str, list[Any]] = defaultdict(list)
+    for value in values:
+        for name, field in value.items():
+            fields[name].append(field)
+    properties = {name: _schema(fields[name]) for name in sorted(fields)}
+    required = [name for name in properties if len(fields[name]) == len(values) and None not in fields[name]]
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})

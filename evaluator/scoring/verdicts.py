@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +15,10 @@ from .unscored import Unscored
 _CLAIM = re.compile(r"(?i)score[^\w.]{1,20}(\d{0,9}\.?\d{1,20})")
 _VERDICT_OPENING = re.compile(r"(?i)\{\s*[\"'“]?(?:reason|reasoning|explanation|score)[\"'”]?\s*:")
 _SCORE_KEY = re.compile(r"(?i)\bscore\\?[\"'”]?\s*:")
+_OPENING = re.compile(rf'{_VERDICT_OPENING.pattern}|\{{\s*"')
 _LONGEST_REPAIRED = 8000
+_MOST_BROKEN = 200
+"""Objects that are not JSON. Each takes a pass over the reply, and a judge that writes more is repeating itself."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +46,14 @@ def parse_verdict(reply: str, record: str = "") -> Verdict | Unscored:
         return Unscored(f"the judge's reply is all thinking, with no verdict after it: {reply[-200:]!r}")
     reply = said
     bare = re.sub(r"```\w*|\*", "", reply).strip()
-    labels = re.finditer(r"(?im)^[ \t]*score\s*[:=]\s*(\d*\.?\d+)\.?\s*$", bare)
+    labels = re.finditer(r"(?im)^[ \t]*score\s*[:=]\s*(\d+(?:\.\d+)?|\.\d+)\.?\s*$", bare)
     found = [*(_Mention(_number(label[1]), "", label[0]) for label in labels), *_objects(reply)]
     claimed, said = {float(score) for score in _CLAIM.findall(record)}, _letters(record)
 
     def is_quoted(mention: _Mention) -> bool:
         return _letters(mention.text) in said or (mention.score in claimed and _letters(mention.reason) in said)
 
-    only_a_score = re.fullmatch(r"(?i)\W*(score\W+)?\d[\d.]*\W*", bare)
+    only_a_score = re.fullmatch(r"(?i)\W*(score\W+)?\d[\d.]*+\W*", bare)
     own = [mention for mention in found if only_a_score or not is_quoted(mention)]
     if found and not own:
         return Unscored(f"the judge's reply only repeats a score from the record: {reply[:200]!r}")
@@ -64,11 +68,15 @@ def parse_verdict(reply: str, record: str = "") -> Verdict | Unscored:
 
 
 def _objects(reply: str) -> Iterator[_Mention]:
-    decoder, end = json.JSONDecoder(strict=False), 0
-    while (start := reply.find("{", end)) >= 0:
+    decoder, end, broken = json.JSONDecoder(strict=False), 0, 0
+    while opening := _OPENING.search(reply, end):
+        start = opening.start()
         try:
             value, end = decoder.raw_decode(reply, start)
         except (ValueError, RecursionError):
+            if (broken := broken + 1) > _MOST_BROKEN:
+                yield _Mention(None, "", reply)
+                return
             if not _VERDICT_OPENING.match(reply, start):
                 end = start + 1
                 continue
@@ -85,8 +93,9 @@ def _repaired(reply: str, start: int) -> tuple[dict[str, Any], int]:
     for brace in re.finditer(r"[{}]", reply[start : start + _LONGEST_REPAIRED]):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
-            text = reply[start : start + brace.end()]
-            value = json_repair.loads(text) if len(_SCORE_KEY.findall(text)) == 1 else None
+            text, value = reply[start : start + brace.end()], None
+            with suppress(ValueError, RecursionError):  # It is nested too deeply.
+                value = json_repair.loads(text) if len(_SCORE_KEY.findall(text)) == 1 else None
             return value if isinstance(value, dict) else {"score": None}, start + len(text)
     return {"score": None}, len(reply)
 

@@ -1,6 +1,7 @@
 """The objects in JSON Lines, in a JSON array, or in an object that wraps one, each with the line that it starts on."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -63,7 +64,7 @@ def wrapping_key(outer: Any, name: str, layout: Layout) -> str | None:
 
 def _values(text: str, name: str, at: int, example: str = EXAMPLE) -> tuple[list[tuple[int, Any]], int]:
     """Those of the array or the sequence that starts here, and where they end."""
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_constant=_refuse_constant, parse_float=_finite)
     in_array = text.startswith("[", at)
     at = _skip(text, at + in_array)
     records, line, counted = [], 1, 0
@@ -135,3 +136,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _refuse_constant(word: str) -> None:
     raise ValueError(f"{word} is not a JSON value")
+
+
+def _finite(text: str) -> float:
+    if math.isinf(number := float(text)):
+        raise ValueError(f"{text[:40]} is too large for a number")
+    return number

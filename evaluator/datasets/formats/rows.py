@@ -149,8 +149,9 @@ def sheet_of(name: str, delimiter: str, header: RawRow, records: Iterable[RawRow
     """`records` are those under the header. Empty ones and repeats of the header are left out."""
     start, headings = header
     keys = [column_key(heading) for heading in headings]
+    places: dict[str, int] = {}
     for at, key in enumerate(keys):
-        if key and (first := keys.index(key)) != at:
+        if key and (first := places.setdefault(key, at)) != at:
             raise InputError(
                 f"{name}:{start}: two columns are named '{key}', columns {first + 1} and {at + 1}. "
                 "Rename or remove one."

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from ....config.errors import InputError
+from ....config.text import most_unpacked, with_plain_line_ends
 from .rows import RawRow, Unreadable, WorkbookValue, cell_text
 
 _OTHER_ARCHIVES = {
@@ -22,6 +24,12 @@ _OTHER_ARCHIVES = {
     "xl/workbook.bin": "a binary (.xlsb) workbook",
     "word/document.xml": "a Word file",
 }
+_RANGE = re.compile(rb"""<(?:\w+:)?(?:mergeCell|hyperlink|comment)\s[^<>]*?\bref=["']([\w$]+:[\w$]+)""")
+_LAST_COLUMN, _LAST_ROW = 2**14, 2**20
+_MOST_IN_RANGES = 1_000_000
+"""openpyxl makes an object of each cell in a merged or linked range, though it is empty."""
+_MOST_CELLS = 20_000_000
+"""In a sheet, with the empty cells to the left of each row's last value."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,7 @@ def read_workbook(data: bytes, name: str) -> list[Worksheet]:
             if "xl/workbook.xml" not in members:
                 kind = next((kind for part, kind in _OTHER_ARCHIVES.items() if part in members), "a zip archive")
                 raise InputError(f"{name}: this is {kind}, not an xlsx workbook. Save its content as .xlsx or CSV.")
+            _refuse_too_large(archive, most_unpacked(len(data)), name)
             uncalculated = bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")))
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # About styles and extensions.
             # Not read-only: that mode trusts the dimension record, and does not know of merged cells.
@@ -54,9 +63,24 @@ def read_workbook(data: bytes, name: str) -> list[Worksheet]:
             f"{name}: the workbook is damaged or incomplete ({str(error)[:100]}). Save it again as .xlsx."
         ) from None
     return [
-        Worksheet(sheet.title, sheet.sheet_state != "visible", list(_records(sheet, results, uncalculated)))
+        Worksheet(sheet.title, sheet.sheet_state != "visible", list(_records(sheet, results, uncalculated, name)))
         for sheet, results in zip(written, saved, strict=True)
     ]
+
+
+def _refuse_too_large(archive: zipfile.ZipFile, most_bytes: int, name: str) -> None:
+    if sum(member.file_size for member in archive.infolist()) > most_bytes:
+        raise InputError(f"{name}: the workbook unpacks to more than {most_bytes >> 20} MiB. Save the sheet as CSV.")
+    cells = 0
+    for member in archive.infolist():
+        for found in _RANGE.finditer(archive.read(member)):
+            left, top, right, bottom = range_boundaries(cell_range := found[1].decode())
+            cells += (abs((right or _LAST_COLUMN) - (left or 1)) + 1) * (abs((bottom or _LAST_ROW) - (top or 1)) + 1)
+            if cells > _MOST_IN_RANGES:
+                raise InputError(
+                    f"{name}: more than {_MOST_IN_RANGES:,} cells are merged or linked, such as {cell_range}. "
+                    "Unmerge them, or save the sheet as CSV."
+                )
 
 
 def _cells(sheet: Any) -> dict[tuple[int, int], Any]:
@@ -64,7 +88,7 @@ def _cells(sheet: Any) -> dict[tuple[int, int], Any]:
     return sheet._cells
 
 
-def _records(sheet: Any, results: Any, uncalculated: bool) -> Iterator[RawRow]:
+def _records(sheet: Any, results: Any, uncalculated: bool, name: str) -> Iterator[RawRow]:
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in _cells(sheet).items():
         text = _result(cell, results.cell(row, column), uncalculated) if cell.data_type == "f" else _text(cell)
@@ -76,6 +100,10 @@ def _records(sheet: Any, results: Any, uncalculated: bool) -> Iterator[RawRow]:
             for row in range(merged.min_row + 1, merged.max_row + 1):
                 if row in rows:
                     rows[row][merged.min_col] = text
+    if sum(map(max, rows.values())) > _MOST_CELLS:
+        raise InputError(
+            f"{name}[{sheet.title}]: its rows span more than {_MOST_CELLS:,} cells. Clear those at the far right."
+        )
     for row, cells in sorted(rows.items()):
         yield row, [cells.get(column, "") for column in range(1, max(cells) + 1)]
 
@@ -99,7 +127,7 @@ def _text(cell: Any) -> str:
             return _number(value, cell.number_format)
         case datetime.datetime():
             return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    return cell_text(re.sub(r"\r+\n|\r", "\n", unescape(str(value))))
+    return cell_text(with_plain_line_ends(unescape(str(value))))
 
 
 def _number(value: float, style: str) -> WorkbookValue:

@@ -1,14 +1,16 @@
 """The objects in a YAML list, or in a mapping that wraps one, each with the line that it starts on."""
 
 import json
+from itertools import repeat
 from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ....config.errors import InputError
+from ....config.yaml import INVALID, cause_of, check_aliases
 from ..fields import Layout
 from .json_items import wrapping_key
 
@@ -33,11 +35,13 @@ def yaml_records(text: str, name: str, layout: Layout) -> tuple[list[tuple[int, 
     preamble: dict[str, Any] = {}
     for node, value in _documents(text, name):
         if isinstance(value, dict) and (wrapper := wrapping_key(value, name, layout)) is not None:
-            node = next(inner for key, inner in node.value if key.value == wrapper)
+            pairs = node.value if isinstance(node, MappingNode) else []
+            node = {str(key.value): inner for key, inner in pairs}.get(wrapper, node)
             preamble |= {key: each for key, each in value.items() if key != wrapper}
             value = value[wrapper]
-        if isinstance(node, SequenceNode):
-            records += [(inner.start_mark.line + 1, each) for inner, each in zip(node.value, value, strict=True)]
+        if isinstance(value, list):
+            inners = node.value if isinstance(node, SequenceNode) and len(node.value) == len(value) else repeat(node)
+            records += [(inner.start_mark.line + 1, each) for inner, each in zip(inners, value, strict=False)]
         elif value is not None:
             records.append((node.start_mark.line + 1, value))
     return records, preamble
@@ -48,13 +52,13 @@ def _documents(text: str, name: str) -> list[tuple[Node, Any]]:
     yaml.Constructor = _TextConstructor
     try:
         nodes = list(yaml.compose_all(text))
+        check_aliases(nodes, len(text))
         # Through JSON, so that keys are text and each value is one that an agent can be sent.
         return [(node, json.loads(json.dumps(yaml.constructor.construct_document(node)))) for node in nodes]
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = f"{name}:{mark.line + 1}" if mark else name
         raise InputError(f"{place}: not valid YAML: {error.problem}. Check the indentation and the quotes.") from None
-    except (YAMLError, RecursionError, TypeError, ValueError) as error:
-        raise InputError(
-            f"{name}: not valid as YAML items: {str(error).splitlines()[0]}. Put quotes around text with {{ or [."
-        ) from None
+    except INVALID as error:
+        advice = " Put quotes around text with { or [." if isinstance(error, TypeError) else ""
+        raise InputError(f"{name}: not valid as YAML items: {cause_of(error)}.{advice}") from None

@@ -1,5 +1,6 @@
 """promptfoo's tests: `vars` and `assert` in YAML or JSON, and a column for each variable and `__expected` in CSV."""
 
+import math
 import re
 from dataclasses import replace
 from itertools import product
@@ -19,6 +20,8 @@ _TYPES = (
 _IN_A_CELL = re.compile(rf"((?:not-)?(?:{_TYPES}))(?:\([\d.]+\))?(?::(.*))?", re.DOTALL)
 _NEED_NO_VALUE = re.compile(r"(not-)?(is-(json|xml|html|sql|refusal|valid-.+)|contains-(json|xml|html|sql))")
 _HOLDS_AN_ANSWER = re.compile(r"(?i)expected.*|(correct|gold|ideal|reference)?_?answers?|ground_?truth|gold|ideal")
+_MOST_COMBINED = 100_000
+"""The items that lists of variables may add to a file's tests."""
 _SAME_AS_CONTAINS = ("contains", "icontains", "contains-any", "icontains-any")
 
 
@@ -48,6 +51,7 @@ def read_tests(found: RecordSet, layout: Layout) -> bool:
         found.used.update(keys[1])
     if not layout.named("input"):
         _withhold_answers(found, tests)
+        _refuse_too_many(found, tests)
         found.records = [each for pair in zip(found.records, tests, strict=True) for each in _with_inputs(found, *pair)]
         found.used.update(keys[0])
     return True
@@ -100,8 +104,11 @@ def _filled(value: Any, variables: dict[str, Any]) -> Any:
         return [_filled(each, variables) for each in value]
     if not isinstance(value, str):
         return value
-    plain = {name: str(each) for name, each in variables.items() if isinstance(each, str | int | float)}
-    return re.sub(r"\{\{\s*(\w+)\s*\}\}", lambda name: plain.get(name[1], name[0]), value)
+
+    def text_for(name: re.Match[str]) -> str:
+        return str(variable) if isinstance(variable := variables.get(name[1]), str | int | float) else name[0]
+
+    return re.sub(r"\{\{\s*(\w+)\s*\}\}", text_for, value)
 
 
 def _make_answers(found: RecordSet, tests: list[dict[str, Any]], is_named: bool) -> None:
@@ -148,6 +155,18 @@ def _withhold_answers(found: RecordSet, tests: list[dict[str, Any]]) -> None:
             f"{found.name}: the agent does not get the variables that are named like an answer: "
             f"{', '.join(map(repr, names))}. If it needs one, rename it."
         )
+
+
+def _refuse_too_many(found: RecordSet, tests: list[dict[str, Any]]) -> None:
+    added = 0
+    for record, test in zip(found.records, tests, strict=True):
+        added += math.prod(len(value) for value in test["vars"].values() if _is_texts(value)) - 1
+        if added > _MOST_COMBINED:
+            raise found.error(
+                record,
+                f"each combination of the lists in `vars` is a test, which makes more than {_MOST_COMBINED:,}. "
+                "Shorten the lists, or write one that is a single value as text.",
+            )
 
 
 def _with_inputs(found: RecordSet, record: FileRecord, test: dict[str, Any]) -> list[FileRecord]:

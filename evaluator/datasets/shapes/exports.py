@@ -1,11 +1,10 @@
 """Datasets as Langfuse and LangSmith export them: answers inside objects, archived items, and prefixed columns."""
 
-import json
 import re
-from contextlib import suppress
 from typing import Any
 
 from ..fields import Layout
+from ..formats.nesting import json_or_text
 from ..records import TEXT_SCORERS, RecordSet
 from .conversations import is_message, text_of
 
@@ -30,8 +29,7 @@ def read_export(found: RecordSet, layout: Layout) -> None:
 def _decoded(found: RecordSet, value: Any) -> Any:
     """An exported table has JSON in its cells."""
     if found.is_table and isinstance(value, str) and value.startswith(("{", "[", '"')):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+        return json_or_text(value)
     return value
 
 

@@ -157,7 +157,7 @@ def _by_text(answer: Any, options: _Options) -> int | None:
 
 
 def _by_position(answer: Any, options: _Options, first: int = 0) -> int | None:
-    at = int(text) - first if (text := str(answer).removesuffix(".0")).isdecimal() else -1
+    at = int(text) - first if re.fullmatch(r"\d{1,9}", text := str(answer).removesuffix(".0")) else -1
     return at if 0 <= at < len(options) else None
 
 

@@ -52,7 +52,8 @@ def _add_options(found: RecordSet, record: FileRecord, question: str) -> None:
     scores = found.structured(record, "target_scores")
     if not (isinstance(scores, dict) and scores and all(isinstance(each, int | float) for each in scores.values())):
         raise found.error(record, '`target_scores` must give each option a number, as in {"yes": 1, "no": 0}.')
-    best = [option for option, score in scores.items() if score == max(scores.values())]
+    top = max(scores.values())
+    best = [option for option, score in scores.items() if score == top]
     if all(re.fullmatch(r"\(?[A-Za-z]\)?", option) and f"{option.strip('()')})" in question for option in scores):
         record.made["expected"] = best[0] if len(best) == 1 else best  # The question has lettered them itself.
         return

@@ -8,13 +8,16 @@ from ....config.digests import digest
 from ....config.prices import Usage
 from ....router.protocols.base import Json
 from ....router.protocols.reading import Untranslatable
-from ..calls import cache_setting, untranslatable, usage_in
+from ....router.wire import dumps
+from ..calls import MAX_BYTES, cache_setting, untranslatable, usage_in
 from ..messages import MalformedMessage, chat_messages
-from ..spans import Format, LoggedCall, Score, Span, fields_of, first, label, moment, parsed
+from ..spans import Format, LoggedCall, Score, Span, Unusable, fields_of, first, label, moment, parsed
 
 _MESSAGES = ("messages", "conversation", "conversations", "transcript", "trajectory", "traj")
 _SESSION = ("session_id", "session", "conversation_id", "thread_id")
 _RESPONSE = ("response", "reply", "completion")
+_LEAST_MESSAGE_BYTES = 200
+"""About what the shortest message takes in memory."""
 
 
 def _recognises(record: Json) -> bool:
@@ -62,24 +65,29 @@ def _calls(bodies: list[Json]) -> list[LoggedCall]:
         raise untranslatable(error) from None
     settings = cache_setting(given) | settings
     is_aligned = [each["role"] for each in messages] == [fields_of(each).get("role") for each in given]
-    calls, is_asked = [], False
+    calls, is_asked, listed = [], False, _listed_usages(record) if is_aligned else {}
+    history_bytes = all_bytes = 0
     for at, message in enumerate(messages):
+        history_bytes += max(len(dumps(message)), _LEAST_MESSAGE_BYTES)
         if message["role"] == "assistant" and (is_asked or (at and "tool_calls" in message)):
+            if (all_bytes := all_bytes + history_bytes) > MAX_BYTES:
+                raise Unusable(f"the transcript's calls, each with its history, take more than {MAX_BYTES // 10**6} MB")
             own = given[at] if is_aligned else {}
-            usage = usage_in(own.get("usage")) or (_listed_usage(record, at) if is_aligned else None)
+            usage = usage_in(own.get("usage")) or listed.get(at)
             speaker = label(own, "name", "agent")
             calls.append(LoggedCall(messages[:at], message, settings, own.get("model"), usage, speaker=speaker))
         is_asked = is_asked or message["role"] in ("user", "tool")  # A greeting before that is no model's.
     return calls
 
 
-def _listed_usage(record: Json, at: int) -> Usage | None:
+def _listed_usages(record: Json) -> dict[int, Usage | None]:
     """From `calls`, a list of [index of the reply in `messages`, input tokens, output tokens, …]."""
+    found = {}
     for row in record["calls"] if isinstance(record.get("calls"), list) else ():
         match row:
-            case [int(index), int(prompt), int(output), *_] if index == at:
-                return usage_in({"prompt_tokens": prompt, "completion_tokens": output})
-    return None
+            case [int(index), int(prompt), int(output), *_]:
+                found.setdefault(index, usage_in({"prompt_tokens": prompt, "completion_tokens": output}))
+    return found
 
 
 CHAT = Format("Chat messages", _recognises, _read, _calls)

@@ -9,7 +9,7 @@ from ...datasets.spellings import Amount, amount_in, dates_in
 from .phrases import folded
 from .quantities import close
 
-_FENCE = re.compile(r"```[a-zA-Z]*\s*(.*?)```", re.DOTALL)
+_FENCE = re.compile(r"```[a-zA-Z]*+\s*+(.*?)```", re.DOTALL)
 _OPENING = re.compile(r'\{\s*["}]|\[')
 _MOST_OPENINGS = 1000
 _NOTHING = object()

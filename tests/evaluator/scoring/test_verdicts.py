@@ -29,3 +29,18 @@ def test_a_verdict_is_repaired_but_never_made_up(reply, score):
 
 def test_the_judge_sees_a_trials_answer_without_its_thinking():
     assert trial_record("Which?", None, "<think>Paris?</think>Lyon").text().endswith("answer\nLyon\n")
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize(
+    ("reply", "score"),
+    [
+        ("{" * 500_000 + '"score": 0.9}', 0.9),
+        ('{"a":' * 500 + ' {"score": 0.9}', None),
+        ('{"score": 0.2} ' + '{"' * 250_000 + ' {"score": 0.9}', None),
+        ('{"score": 0.9, "reason": ' + "[" * 2000 + "}", None),
+    ],
+    ids=range(4),
+)
+def test_a_judge_that_repeats_itself_is_read_in_linear_time(reply, score):
+    assert getattr(parse_verdict(reply), "score", None) == score
