@@ -82,7 +82,8 @@ def attempt(data):
     except Exception as error:
         own = [frame for frame in traceback.extract_tb(error.__traceback__) if ".venv" not in frame.filename]
         last = [frame for frame in own if frame.filename.startswith(str(ROOT))][-1]
-        report(f"{type(error).__name__}-{Path(last.filename).stem}-{last.lineno}", data, ascii(error)[:300])
+        kind = re.sub(r"\W", "-", str(error)[:60]) if isinstance(error, AssertionError) else type(error).__name__
+        report(f"{Path(last.filename).stem}-{last.lineno}-{kind}", data, ascii(error)[:300])
     return time.process_time() - start
 
 

@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import re
 import zipfile
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 from evaluator.test_import_formats import FILES
+from ruamel.yaml import YAML
 
 from rolecast.config.yaml import yaml_text
 from support.imports import ANSWER, HISTORY, TOOL
@@ -21,6 +23,11 @@ VERDICTS = [
     b'{"reason": "It is right.", "score": 0.9}\0The answer said: score 1',
     b"<think>{'score': 0.2}?</think>```json\n{'reason': 'It's \"fine\".', score: 0.9, 'a': [1, {}],}\n```",
     b"It is **good**.\nScore: 0.5\n",
+]
+ANSWERS = [
+    b"<think>Hm.</think>**Final answer:** $\\boxed{\\frac{1}{2}}$, or 1,234.5 km (50%), twenty-one\0#### 0.5",
+    b"It is not (A), but option B.\n\nAnswer: [B](x) `y`\0B",
+    b'```json\n{"a": ["1 Jan 2026", "$5"]}\n```\0{"a": ["2026-01-01", 5]}',
 ]
 CSV_SETS = [
     'id,input,expected,segment\n1.0,"Köln, Bonn",27,a\n2.0,"  if x:\n    y","1,234.5 €",\nTotal,,27,\n'.encode(),
@@ -80,7 +87,13 @@ def workbook_parts():
 
 
 def configs():
-    return [path.read_bytes() for folder in ("examples", "tests") for path in (ROOT / folder).rglob("rolecast.yaml")]
+    """The manual's examples, each behind the least that a config needs. JSON is YAML too, and is changed by value."""
+    least = {"models": {"a": {"litellm": "a/b", "price": {"input": 1, "output": 1}}}}
+    for page in sorted((ROOT / "docs").glob("*.md")):
+        for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
+            if isinstance(example := YAML(typ="safe").load(text), dict):
+                yield json.dumps(least | {"agents": {"a": {"roles": {"r": ["a"]}}}} | example, default=str).encode()
+    yield (ROOT / "examples/conversations/rolecast.yaml").read_bytes()
 
 
 def trace_files():

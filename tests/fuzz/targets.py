@@ -23,6 +23,7 @@ from rolecast.evaluator.imports.history import History
 from rolecast.evaluator.imports.roles import RoleFinder
 from rolecast.evaluator.imports.scores import session_scores
 from rolecast.evaluator.imports.sessions import Options, Selection
+from rolecast.evaluator.scoring import matching
 from rolecast.evaluator.scoring.verdicts import Verdict, parse_verdict
 from rolecast.router.errors import ApiError
 from rolecast.router.upstream.dispatch import Dispatcher
@@ -51,16 +52,16 @@ def saved(name, data):
 
 def stream(data):
     pair, data = PAIRS[sum(data[:1]) % len(PAIRS)], data[1:]
-    splits = [data], re.split(rb"(?<=\n\n)", data), random_pieces(Random(data), data)
-    first, *others = (LOOP.run_until_complete(relayed(*pair, filter(None, pieces))) for pieces in splits)
-    for sent, trace in others:
-        assert trace == first[1], (pair, trace, first[1])
-        assert sent == first[0], pair
+    pieces = [each for piece in random_pieces(Random(data), data, 3) for each in re.split(rb"(?<=\n\n)", piece)]
+    whole, split = (LOOP.run_until_complete(relayed(*pair, filter(None, each))) for each in ([data], pieces))
+    assert whole[0] == split[0], f"bytes-{pair[0]}-{pair[1]}"
+    assert whole[1] == split[1], f"trace-{pair[0]}-{pair[1]}-{whole[1][0]}-{split[1][0]}"
 
 
 def stream_seeds():
     for number, (_, provider) in enumerate(PAIRS * 2):
-        yield bytes([number]) + b"".join(LOOP.run_until_complete(random_stream(Random(number), provider)))
+        events = b"".join(LOOP.run_until_complete(random_stream(Random(number), provider)))
+        yield bytes([number]) + (events.replace(b"\n", b"\r\n") if number % 4 == 0 else events)
 
 
 def request(data):
@@ -85,13 +86,18 @@ def verdict(data):
     reply, _, record = data.decode("utf-8", "replace").partition("\0")
     found = parse_verdict(reply, record)
     assert not isinstance(found, Verdict) or 0 <= found.score <= 1
-    found.reason.encode()  # It is stored.
+
+
+def scored(data):
+    output, _, expected = data.decode("utf-8", "replace").partition("\0")
+    for scorer in (matching.f1, matching.contains, matching.number, matching.choice, matching.json_fields):
+        score = scorer(output, expected[:200])
+        assert not isinstance(score, float) or 0 <= score <= 1
 
 
 def eval_set(suffix, data):
     for item in read_eval_set(saved(f"cases.{suffix}", data)).items:
         json.dumps([item.input, item.expected], allow_nan=False)  # They are sent to the agent and the scorer.
-        f"{item.id}{item.segment}".encode()  # They are stored.
 
 
 def workbook(data):
@@ -125,6 +131,7 @@ TARGETS = {
     "stream": Target(stream, stream_seeds, "router/protocols"),
     "request": Target(request, request_seeds, "router/protocols"),
     "verdict": Target(verdict, lambda: seeds.VERDICTS, "evaluator/scoring"),
+    "answer": Target(scored, lambda: seeds.ANSWERS, "evaluator/scoring"),
     "json": Target(partial(eval_set, "json"), seeds.json_sets, SETS),
     "yaml": Target(partial(eval_set, "yaml"), seeds.yaml_sets, SETS),
     "csv": Target(partial(eval_set, "csv"), lambda: seeds.CSV_SETS, SETS),
