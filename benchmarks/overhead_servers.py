@@ -67,9 +67,12 @@ def messages_replies(text: str) -> Replies:
 
 
 def responses_replies(text: str) -> Replies:
-    item = {"type": "message", "id": "msg_1", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
-    head = {"id": "resp_1", "object": "response", "model": "simulated", "status": "in_progress", "output": []}
-    done = head | {"status": "completed", "output": [item], "usage": {"input_tokens": 500, "output_tokens": CHUNKS}}
+    part = {"type": "output_text", "text": text, "annotations": []}
+    item = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [part]}
+    head = {"id": "resp_1", "object": "response", "created_at": 1, "model": "simulated"}
+    head |= {"status": "in_progress", "output": []}
+    usage = {"input_tokens": 500, "output_tokens": CHUNKS, "total_tokens": 500 + CHUNKS}
+    done = head | {"status": "completed", "output": [item], "usage": usage}
     place = {"item_id": "msg_1", "output_index": 0, "content_index": 0}
     return Replies(
         json.dumps(done).encode(),

@@ -9,7 +9,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, literal, select, update
 
 from ..config.digests import digest
 from ..config.secrets import keyless
@@ -97,6 +97,9 @@ def hold_session(connection: Connection, agent: str, session: str) -> str | None
 
 
 _MOVED = select(sessions.c.agent, sessions.c.session, sessions.c.moves).where(sessions.c.moved_at > bindparam("since"))
+_FIND_IN_ANY = select(sessions).where(
+    sessions.c.agent.in_(bindparam("agents", expanding=True)), sessions.c.session == bindparam("session")
+)
 _FIND = select(sessions).where(is_session(bindparam("agent"), bindparam("session")))
 
 
@@ -110,6 +113,12 @@ class PinStore:
     def get(self, agent: str, session: str) -> Pin | None:
         with self._database.read() as connection:
             return self._read(connection, agent, session)
+
+    def of_any(self, agents: list[str], session: str) -> list[Pin]:
+        """The pins that any of these agents has under this id."""
+        with self._database.read() as connection:
+            rows = connection.execute(_FIND_IN_ANY, {"agents": agents, "session": session}).all()
+            return [self._pin(connection, row) for row in rows]
 
     def claim(self, pin: Pin) -> Pin:
         return self.claim_all([pin])[0]
@@ -174,8 +183,9 @@ class PinStore:
 
     def _read(self, connection: Connection, agent: str, session: str) -> Pin | None:
         row = connection.execute(_FIND, {"agent": agent, "session": session}).first()
-        if row is None:
-            return None
+        return None if row is None else self._pin(connection, row)
+
+    def _pin(self, connection: Connection, row: Row[Any]) -> Pin:
         if (lineup := self._lineups.get(row.lineup)) is None:
             text = connection.execute(select(lineups.c.candidates).where(lineups.c.id == row.lineup)).scalar_one()
             lineup = self._remember(row.lineup, Lineup(msgspec.convert(json.loads(text), dict[str, Candidate])))

@@ -1,6 +1,7 @@
 """Each search's budget, spend and outcome."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import bindparam, case, func, select, update
@@ -62,11 +63,19 @@ def budget_and_spend(database: Database, search_id: int) -> tuple[int, int]:
     return budget, spent
 
 
-def begin_trial_call(database: Database, agent: str, session: str, tags: str = "") -> tuple[int, int] | None:
-    """Counts a call of an open trial, and gives its search's budget and spend. None once the trial has ended."""
+def begin_trial_calls(database: Database, calls: Sequence[tuple[str, str, str]]) -> list[tuple[int, int] | None]:
+    """Counts calls of open trials, each given by its agent, session and tags.
+
+    Gives each one's search's budget and spend, or None if its trial has ended.
+    """
+    search_ids: dict[int, int | None] = {}
     with database.write() as connection:
-        search_id = connection.scalar(_COUNT_A_CALL, {"for_agent": agent, "for_session": session, "its_tags": tags})
-    return None if search_id is None else budget_and_spend(database, search_id)
+        # One order of locking for all writers, so that two batches cannot deadlock.
+        for number, (agent, session, tags) in sorted(enumerate(calls), key=lambda each: each[1][:2]):
+            values = {"for_agent": agent, "for_session": session, "its_tags": tags}
+            search_ids[number] = connection.scalar(_COUNT_A_CALL, values)
+    spending = {id: budget_and_spend(database, id) for id in set(search_ids.values()) if id is not None}
+    return [None if (id := search_ids[number]) is None else spending[id] for number in range(len(calls))]
 
 
 def open_calls(database: Database, agent: str, session: str) -> int:

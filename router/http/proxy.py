@@ -12,10 +12,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from ...client.spend_tags import HEADER as TAGS_HEADER
 from ...config.embeddings import EMBEDDINGS_ROLE
 from ...config.schema import Agent
+from ...store.db.batcher import DbBatcher
 from ...store.errors import Unavailable
 from ...store.pins import Pin
 from ...store.queries.early_calls import adopt_early_calls
-from ...store.searches import begin_trial_call
+from ...store.searches import begin_trial_calls
 from ..access import Caller, wrong_trial_key
 from ..errors import ApiError, database_down
 from ..gateway import Gateway
@@ -55,9 +56,12 @@ class Proxy:
         self._rest = rest
         self._caps = DailyCaps(gateway)
         self._erasures = ErasureFollower(gateway)
+        database = gateway.database
+        self._trial_calls = DbBatcher("calls of trials", partial(begin_trial_calls, database), database.writes)
 
     def close(self) -> None:
         self._caps.close()
+        self._trial_calls.close()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         endpoint, from_path = _route_of(scope) if scope["type"] == "http" else (None, None)
@@ -110,7 +114,7 @@ class Proxy:
             and endpoint.is_billed
             and not await self._is_keyless_trial(agent, session)
         ):
-            self._caps.check(agent, cap)  # Before the pin and the trace, so that a api_error is no combo's error.
+            self._caps.check(agent, cap)  # Before the pin and the trace, so that a refusal is no combo's error.
         spec = routing.settings.agents[agent]
         segmenter = partial(segment_of, spec, headers, request) if spec.segments else None
         if named and _has_segment_rules(spec) and SEGMENT_HEADER not in headers:
@@ -232,10 +236,8 @@ class Proxy:
 
     async def _admit(self, call: ProxiedCall) -> None:
         """Stops an agent that outlives its trial, or that runs on when its search's money is gone."""
-        database, purpose = self._gateway.database, call.tracer.purpose
-        spending = await asyncio.to_thread(
-            begin_trial_call, database, purpose.agent, purpose.session or "", purpose.tags
-        )
+        purpose = call.tracer.purpose
+        spending = await self._trial_calls.run((purpose.agent, purpose.session or "", purpose.tags))
         if spending is None:
             raise _trial_over()
         budget, spent = spending

@@ -169,8 +169,9 @@ class Pinner:
 
     async def trial(self, routing: Routing, session: str | None, key: str) -> Pin:
         """The open trial that this key belongs to. Raises `ApiError` if there is none."""
-        for agent in routing.settings.agents if session else ():
-            if (pin := await self.stored(agent, session or "")) and opens(key, pin):
+        agents = list(routing.settings.agents)
+        for pin in await self._reads.run(partial(self._store.of_any, agents, session)) if session else ():
+            if opens(key, pin):
                 return pin
         raise wrong_trial_key()
 
