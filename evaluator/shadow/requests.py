@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ...config.catalog import model_info
 from ...config.prices import Usage
 from ...config.settings import Candidate
-from ...router.protocols.base import Json, Request, leniently, objects
-from ...router.protocols.profile import HOSTED_TOOL, STORED_STATE, USE
+from ...router.protocols.base import Json, Request, leniently
+from ...router.protocols.profile import HOSTED_TOOL
 from ...router.protocols.registry import PROFILES, PROTOCOLS
 from ...router.wire import raw
 from ...store.recordings import Recording
@@ -50,14 +50,11 @@ def without_storing(candidate: Candidate) -> Candidate:
 
 def why_not_replayed(request: Request) -> str | None:
     """Names what the vendor would run or read on the user's behalf, if the request has any such thing."""
-    profile = PROFILES[request.endpoint.name]
-    signs = [(STORED_STATE, name) for name in profile.state_fields if leniently(request, name)]
-    signs += [*profile.signs(request), *profile.history_signs(objects(leniently(request, profile.history_field)))]
-    for kind, name in signs:
-        if kind != USE:
-            what = "a tool that the vendor would run" if kind == HOSTED_TOOL else "state that the vendor has stored"
-            return f"`{name}` is {what}"
-    return None
+    if (feature := PROFILES[request.endpoint.name].vendor_feature(request)) is None:
+        return None
+    kind, name = feature
+    what = "a tool that the vendor would run" if kind == HOSTED_TOOL else "state that the vendor has stored"
+    return f"`{name}` is {what}"
 
 
 def why_not_asked(candidate: Candidate) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from .base import Json, Request, an_object, leniently
+from .base import Json, Request, an_object, leniently, objects
 
 STORED_STATE, HOSTED_TOOL = "stored_state", "hosted_tool"
 USE = "use"
@@ -92,6 +92,12 @@ class ProtocolProfile(ABC):
         if isinstance(budget, int) and budget >= most:
             limited["thinking"] = settings["thinking"] | {"budget_tokens": most // 2}
         return limited
+
+    def vendor_feature(self, request: Request) -> Sign | None:
+        """The first hosted tool or piece of stored state that the request uses, in its settings or its history."""
+        signs = [(STORED_STATE, name) for name in self.state_fields if leniently(request, name)]
+        signs += [*self.signs(request), *self.history_signs(objects(leniently(request, self.history_field)))]
+        return next((sign for sign in signs if sign[0] != USE), None)
 
     @abstractmethod
     def signs(self, request: Request) -> Iterator[Sign]:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from ...config.digests import digest
 from ..protocols.base import Request, leniently, objects
-from ..protocols.profile import USE
 from ..protocols.registry import EMBEDDINGS, PIVOT, PROFILES, PROTOCOLS
 from ..wire import Fields
 
@@ -33,10 +32,9 @@ def may_share(protocol: str, fields: Fields, *, is_translated: bool = False) -> 
         return protocol in _PLAIN
     store = leniently(request, "store")
     is_stored = (store is not False and not is_translated) if profile.stores_by_default else store
-    if is_stored or any(leniently(request, name) for name in (*profile.state_fields, "background", "audio")):
+    if is_stored or any(leniently(request, name) for name in ("background", "audio")):
         return False
-    signs = (*profile.signs(request), *profile.history_signs(objects(leniently(request, profile.history_field))))
-    return all(kind == USE for kind, _ in signs)
+    return profile.vendor_feature(request) is None
 
 
 def scope_of(agent: str, version: str, item_hash: str) -> str:
