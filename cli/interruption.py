@@ -1,9 +1,9 @@
-"""Runs a command's asynchronous work so that SIGTERM ends it as Ctrl-C does, and no agent is left running."""
+"""Runs a command's work so that SIGTERM ends it as Ctrl-C does, and no agent is left running."""
 
 import asyncio
 import signal
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
@@ -22,3 +22,13 @@ def run_interruptibly(work: Coroutine[Any, Any, _Result]) -> _Result:
         return asyncio.run(main())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """For a main thread that only waits, while another does the work."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future
 
     from ...controller.api.status.agent import AgentStatus
+    from ..progress import Progress
     from ..server.server import Server
 
 _STOPPED = "The search was stopped before its end. Its trials are kept: run this again to go on."
@@ -45,6 +46,9 @@ def select(
     from ...controller.runtime.configuration import log_warnings, prepare
     from ...controller.runtime.state_store import change_state
     from ...store.plans import load_events
+    from ..failed_calls import explaining_failed_calls
+    from ..interruption import interruptible
+    from ..progress import Progress
     from ..server.server import Server
 
     order, configuration = order_by_user(reason), prepare(config)
@@ -57,10 +61,15 @@ def select(
     seen = max((event.id for event in load_events(server.database, name, last=1)), default=0)
     change = partial(change_state, server.database, settings, name, time.time())
     print(*carry_out(OperatorCommand("reselect"), server.database, change, order).effects, file=sys.stderr)
-    with ThreadPoolExecutor(1) as thread:
+    with (
+        Progress("Starting") as shown,
+        explaining_failed_calls(server.gateway, shown.say),
+        ThreadPoolExecutor(1) as thread,
+        interruptible(),
+    ):
         serving = thread.submit(server.run)
         try:
-            findings = _follow(server, name, seen, serving)
+            findings = _follow(server, name, seen, serving, shown)
         finally:
             server.should_exit = True
     serving.result()
@@ -87,28 +96,28 @@ def _next_steps(view: "AgentStatus") -> str:
     )
 
 
-def _follow(server: "Server", name: str, seen: int, serving: "Future[None]") -> dict[str, Any] | None:
+def _follow(
+    server: "Server", name: str, seen: int, serving: "Future[None]", shown: "Progress"
+) -> dict[str, Any] | None:
     """Prints events as they happen, and returns the detail of the one that ends the search."""
     from ...controller.api.status.agent import agent_status
     from ...store.plans import load_events
-    from ..progress import Progress
 
     findings = None
-    with Progress("Starting") as shown:
-        try:
-            while not serving.done():
-                view = agent_status(server.database, server.gateway.settings, name, time.time())
-                for event in load_events(server.database, name, after=seen):
-                    seen = event.id
-                    findings = event.detail if event.kind == "search_finished" else findings
-                    shown.say(event.detail["message"])
-                if view.phase != "searching":
-                    break
-                if search := view.search:
-                    budget = search.budget_usd
-                    shown.update(search_text(search), search.spent_usd / budget if budget else None)
-                time.sleep(0.3)
-        except KeyboardInterrupt:
-            shown.say("Stopping. The trials so far are kept, and the search goes on with the next `select` or `serve`.")
-            raise
+    try:
+        while not serving.done():
+            view = agent_status(server.database, server.gateway.settings, name, time.time())
+            for event in load_events(server.database, name, after=seen):
+                seen = event.id
+                findings = event.detail if event.kind == "search_finished" else findings
+                shown.say(event.detail["message"])
+            if view.phase != "searching":
+                break
+            if search := view.search:
+                budget = search.budget_usd
+                shown.update(search_text(search), search.spent_usd / budget if budget else None)
+            time.sleep(0.3)
+    except KeyboardInterrupt:
+        shown.say("Stopping. The trials so far are kept, and the search goes on with the next `select` or `serve`.")
+        raise
     return findings

@@ -93,11 +93,10 @@ def _budget(settings: "Settings", name: str, given: float | None) -> float:
 
 
 def _run(database: "Database", settings: "Settings", name: str, budget_usd: float) -> None:
-    import asyncio
-
     from ...config.checks.references import missing_keys
     from ...config.yaml import located
     from ...store.recordings import recorded_sessions
+    from ..interruption import run_interruptibly
 
     agent = settings.agents[name]
     if all(len(keys) < 2 for keys in agent.roles.values()):
@@ -110,7 +109,7 @@ def _run(database: "Database", settings: "Settings", name: str, budget_usd: floa
     if problems := list(missing_keys(settings)):
         raise located(settings.path, settings.lines, problems)
     try:
-        asyncio.run(_replay(database, settings, name, budget_usd))
+        run_interruptibly(_replay(database, settings, name, budget_usd))
     except KeyboardInterrupt:
         print("Stopped. The replies so far are kept, and the next run does not pay for them again.", file=sys.stderr)
         raise

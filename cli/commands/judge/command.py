@@ -103,6 +103,7 @@ def _ask(
     from ....controller.review.rejudging import Rejudging
     from ....router.upstream.client import Upstream
     from ....store.calls import Call, save_calls
+    from ...interruption import run_interruptibly
     from ...progress import Progress
 
     if wanted and settings.traces.content == "none":
@@ -122,4 +123,4 @@ def _ask(
         return rejudging
 
     with Progress("Judging") as progress:
-        return asyncio.run(work(progress))
+        return run_interruptibly(work(progress))
