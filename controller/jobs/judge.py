@@ -37,6 +37,8 @@ from .base import Job
 
 _AT_ONCE = 8
 _ATTEMPTS = 5
+_GUARDRAIL_ATTEMPTS = 3
+"""Fewer, because a session's verdicts are stored together, and so each attempt pays for the others again."""
 _TRACE_DELAY_S = 10
 """How long another replica may take to store a call."""
 _EXHAUSTED = "judge_budget "
@@ -246,7 +248,9 @@ async def _judge(gateway: Gateway, settings: Settings, name: str, judge: Judge, 
     rubric = rubric_hash(judge, candidate)
     save = partial(save_verdict, gateway.database, name, case.session, gateway.clock())
     save = partial(save, rubric=rubric, named=named, created_at=case.created_at)
-    if isinstance(verdict, Verdict):
+    if any(each.outcome in INTERRUPTIONS for each in calls[1:]) and case.attempts + 1 < _GUARDRAIL_ATTEMPTS:
+        await asyncio.to_thread(save, state="due", score=None, named={}, reason="a guardrail's verdict is yet to come")
+    elif isinstance(verdict, Verdict):
         await asyncio.to_thread(save, state="scored", score=verdict.score, reason=verdict.reason)
         gateway.metrics.scored(name, "judge", verdict.score)
     else:

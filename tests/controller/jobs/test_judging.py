@@ -67,6 +67,20 @@ def test_each_guardrail_is_scored_apart_and_its_failure_leaves_the_others(make_g
     assert gateway.status()["judge"]["spent_usd"] == pytest.approx(3 * 0.0006)
 
 
+@pytest.mark.parametrize(("guardrail", "named"), [([None, 0.2], '{"safety": 0.2}'), ([None] * 3, None)])
+def test_a_guardrails_verdict_is_asked_for_again_after_an_outage(make_gateway, provider, guardrail, named):
+    replies = [score and json.dumps({"score": score}) for each in guardrail for score in (0.9, each)]
+    gateway, _ = judged(make_gateway, provider, lambda _: replies.pop(0), guardrails={"safety": {"rubric": "Safe?"}})
+    gateway.call("a")
+    gateway.end("a")
+    for _ in range(4):
+        gateway.clock.advance(60)
+        gateway.step()
+
+    row = session_row(gateway.server.gateway.database, "research", "a", "judge")
+    assert (row.judge_state, row.judge_score, row.judge_named_scores, replies) == ("scored", 0.9, named, [])
+
+
 def test_a_quiet_session_is_judged_once_the_judge_is_back(make_gateway, provider):
     replies = [None, '{"score": 1}']
     gateway, _ = judged(make_gateway, provider, lambda _: replies.pop(0), session_idle="300ms")
