@@ -29,8 +29,9 @@ from rolecast.controller.jobs.search.request import SearchRequest, SegmentChampi
 from rolecast.controller.jobs.search.runner import SearchRunner
 from rolecast.controller.rollout.findings import conclude_search
 from rolecast.controller.rollout.schedule import start_search
+from rolecast.controller.rollout.search_outcome import Findings
 from rolecast.controller.rollout.segments import align_segments
-from rolecast.controller.rollout.state import Findings, State, Transaction
+from rolecast.controller.rollout.state import State, Transaction
 from rolecast.controller.rollout.triggers import notice_changes
 from rolecast.evaluator.datasets.items import Item
 from rolecast.evaluator.scoring.scorers import load_scorer

@@ -4,8 +4,9 @@ import json
 from itertools import islice
 
 from ...config.settings import Combo, combo_key, combo_label, in_role_order
+from .search_outcome import Findings
 from .segments import is_barred
-from .state import Findings, Transaction
+from .state import Transaction
 from .wording import difference
 
 _MOST_TRIED = 2000

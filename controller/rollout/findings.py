@@ -13,8 +13,9 @@ from .machine import RolloutEvent, fire
 from .problems import set_search_problem
 from .promotion import ask_for_approval, begin_ab_test, begin_canary, dismiss, pause_probation, propose_successor
 from .schedule import note_cap
+from .search_outcome import Findings
 from .segments import segment_transactions
-from .state import Comparison, Findings, Retry, RolloutState, SearchRun, Transaction, is_exploring
+from .state import Comparison, Retry, RolloutState, SearchRun, Transaction, is_exploring
 from .versions import describe_version_regression, review_version
 from .wording import describe, describe_guardrail
 

@@ -10,7 +10,8 @@ from ...store.queries.traffic import LiveSession
 from .live.traffic import SessionQuery, SessionReader
 from .live_state import LiveProblem
 from .promotion import restart_live_test
-from .state import Findings, RolloutState, Transaction
+from .search_outcome import Findings
+from .state import RolloutState, Transaction
 
 _RECENT_SCORES = 200
 _MOST_SESSIONS = 2000

@@ -5,7 +5,8 @@ import shlex
 from msgspec.structs import replace
 
 from .live.regressions import clear
-from .state import EarlierVersion, Regression, State, Transaction, VersionComparison
+from .search_outcome import VersionComparison
+from .state import EarlierVersion, Regression, State, Transaction
 
 
 def note_new_version(txn: Transaction, previous: str) -> None:

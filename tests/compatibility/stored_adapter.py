@@ -24,7 +24,8 @@ from rolecast.controller.jobs.search.job import SearchJob
 from rolecast.controller.rollout import commands
 from rolecast.controller.rollout.errors import CommandError
 from rolecast.controller.rollout.schedule import search_terms
-from rolecast.controller.rollout.state import SearchOutcome, State, Transaction
+from rolecast.controller.rollout.search_outcome import SearchOutcome
+from rolecast.controller.rollout.state import State, Transaction
 from rolecast.controller.rollout.triggers import notice_changes
 from rolecast.controller.runtime import loop
 from rolecast.controller.runtime.configuration import prepare

@@ -10,7 +10,8 @@ from aiohttp import web
 from live_world import Result
 
 from rolecast.controller.jobs.shadow.runs import Outcome
-from rolecast.controller.rollout.state import SearchOutcome, State
+from rolecast.controller.rollout.search_outcome import SearchOutcome
+from rolecast.controller.rollout.state import State
 from rolecast.evaluator.shadow.findings import ReplayResult
 from rolecast.store.plans import Plan
 

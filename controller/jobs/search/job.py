@@ -15,7 +15,8 @@ from ...availability.exclusions import usable_combo
 from ...exploration.fitness import drop_unfit_challenger, explain_search, unfit_combos
 from ...rollout.findings import conclude_search
 from ...rollout.schedule import budget_of, month_of, search_terms, start_search
-from ...rollout.state import Findings, SearchOutcome, SearchRun, Transaction, is_paused
+from ...rollout.search_outcome import Findings, SearchOutcome
+from ...rollout.state import SearchRun, Transaction, is_paused
 from ..child import ChildProcessJob
 from .known import StoredResults
 from .narrowing import against_champions, baseline_of, narrowed_settings

@@ -9,8 +9,9 @@ from ....config.settings import Combo, Settings
 from ....evaluator.trials.plan import load_plan
 from ...availability.best_known import best_known
 from ...availability.exclusions import usable_combo
+from ...rollout.search_outcome import Findings
 from ...rollout.segments import is_barred, segment_transactions
-from ...rollout.state import Findings, Transaction
+from ...rollout.state import Transaction
 from .known import StoredResults
 
 

@@ -15,7 +15,8 @@ from ....evaluator.trials.database_store import CellKey
 from ....evaluator.trials.plan import EvalPlan
 from ....evaluator.trials.runner import GatewayTarget
 from ....store.trials import TrialRecord
-from ...rollout.state import KINDS, Findings, Measured, Shift
+from ...rollout.search_outcome import Findings
+from ...rollout.state import KINDS, Measured, Shift
 from .cells import SearchCells
 from .request import SearchRequest
 from .shifts import POOLED, find_shifts, guardrail_shift

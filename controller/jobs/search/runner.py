@@ -17,7 +17,8 @@ from ....evaluator.trials.engine import Ask
 from ....evaluator.trials.plan import EvalPlan
 from ....evaluator.trials.screening import Screening
 from ....evaluator.trials.starvation import Starved
-from ...rollout.state import Comparison, Findings, Measured, SetAside
+from ...rollout.search_outcome import Findings
+from ...rollout.state import Comparison, Measured, SetAside
 from .cells import SearchCells
 from .comparison import MOST_COMPARED, compare, is_cut_short
 from .contenders import contenders, neighbours

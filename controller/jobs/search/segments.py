@@ -15,7 +15,8 @@ from ....config.settings import Combo, combo_key
 from ....evaluator.trials.budget import TrialBudget
 from ....evaluator.trials.engine import ask_once
 from ...exploration.pool import CandidatePool, arm_of, combo_of, fullest, live_posterior_of
-from ...rollout.state import Findings, Measured, SetAside
+from ...rollout.search_outcome import Findings
+from ...rollout.state import Measured, SetAside
 from .cells import SearchCells
 from .comparison import MOST_COMPARED
 from .request import SearchRequest

@@ -14,7 +14,7 @@ from ....evaluator.trials.plan import EvalPlan
 from ....evaluator.trials.screening import combo_scores
 from ....store.replies import drop_replies_of
 from ....store.trials import TrialRecord
-from ...rollout.state import Findings
+from ...rollout.search_outcome import Findings
 from .cells import SearchCells
 
 _NON_ANSWER = "I have no idea."

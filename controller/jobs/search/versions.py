@@ -12,7 +12,7 @@ from ....bandit.stats.sign_flip import p_value
 from ....config.prices import NANO
 from ....evaluator.trials.plan import EvalPlan
 from ....store.trials import TrialRecord
-from ...rollout.state import Findings, VersionComparison
+from ...rollout.search_outcome import Findings, VersionComparison
 from .cells import SearchCells
 from .request import SearchRequest
 

@@ -18,7 +18,7 @@ from ....store.db.database import Database
 from ....store.queries.fingerprints import load_fingerprints
 from ....store.searches import SearchRecord, budget_and_spend, find_search, finish_search
 from ....store.trials import load_trials, save_trials
-from ...rollout.state import Findings, SearchOutcome
+from ...rollout.search_outcome import Findings, SearchOutcome
 from ..child import Listener
 from .cells import SearchCells
 from .recheck import RecheckRunner

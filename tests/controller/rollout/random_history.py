@@ -11,8 +11,9 @@ from rolecast.controller.rollout import commands
 from rolecast.controller.rollout.errors import CommandError
 from rolecast.controller.rollout.findings import conclude_search
 from rolecast.controller.rollout.live.regressions import raise_alarm
+from rolecast.controller.rollout.search_outcome import Findings
 from rolecast.controller.rollout.segments import segment_transactions
-from rolecast.controller.rollout.state import KINDS, Comparison, Findings, Measured, SearchRun, Shift
+from rolecast.controller.rollout.state import KINDS, Comparison, Measured, SearchRun, Shift
 from rolecast.controller.rollout.triggers import notice_changes
 
 SEGMENTS = ("billing", "technical")

@@ -13,7 +13,8 @@ from rolecast.config.load import load
 from rolecast.controller.jobs.search.comparison import compare
 from rolecast.controller.rollout.findings import conclude_search
 from rolecast.controller.rollout.live.canary import Canary, CanarySession, review_canary
-from rolecast.controller.rollout.state import Findings, Measured, SearchRun, State, Transaction, phase_of
+from rolecast.controller.rollout.search_outcome import Findings
+from rolecast.controller.rollout.state import Measured, SearchRun, State, Transaction, phase_of
 from rolecast.evaluator.trials.budget import TrialBudget
 from support.gateway import LARGE_LARGE, SMALL_LARGE, config_for
 

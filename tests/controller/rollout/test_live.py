@@ -10,7 +10,8 @@ from live_world import DAY_S, Result, World, settings_for
 from rolecast.controller.rollout import commands
 from rolecast.controller.rollout.findings import conclude_search
 from rolecast.controller.rollout.promotion import alpha_of, begin_ab_test, dismiss
-from rolecast.controller.rollout.state import Comparison, Findings, Measured, SearchRun, State, phase_of
+from rolecast.controller.rollout.search_outcome import Findings
+from rolecast.controller.rollout.state import Comparison, Measured, SearchRun, State, phase_of
 from rolecast.controller.rollout.triggers import notice_changes
 
 A, B = {"solver": "a"}, {"solver": "b"}

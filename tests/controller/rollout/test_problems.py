@@ -7,7 +7,8 @@ from rolecast.controller.rollout.findings import conclude_search
 from rolecast.controller.rollout.live_state import Exclusion, ScoreDelay
 from rolecast.controller.rollout.problems import review_scores
 from rolecast.controller.rollout.promotion import begin_ab_test
-from rolecast.controller.rollout.state import Comparison, Findings, Measured, SearchRun
+from rolecast.controller.rollout.search_outcome import Findings
+from rolecast.controller.rollout.state import Comparison, Measured, SearchRun
 
 DEAR, CHEAP = {"solver": "a"}, {"solver": "b"}
 EVAL = {"dataset": "unused", "run": "unused", "budget_usd": 1}
