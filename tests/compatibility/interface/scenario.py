@@ -331,6 +331,7 @@ class _Scenario:
             "report desk --json",
             "export desk --format json",
             "check --offline --json",
+            "compare research --combo champion --json",
         ):
             self.outputs[command] = fields(printed_json(*command.split(), *config))
         self.outputs["report TABLE --json"] = fields(printed_json("report", table, "--json"))
@@ -339,24 +340,30 @@ class _Scenario:
     def commands_that_serve(self, config):
         """These serve a port of their own, so they run once the gateway has stopped."""
         research = config["agents"]["research"] | {"guard": {"sessions": 0}}
-        models = {key: config["models"][key] for key in ("large", "small")}
+        models = {key: config["models"][key] for key in ("large", "small", "judge")}
         self.gateway.config = config | {
             "models": models,
             "agents": {"research": research},
             "database": "sqlite:///new.db",
         }
         self.gateway.save()
-        for command in ("check --json", "select --json"):
+        messages = [{"role": "user", "content": "hello"}, {"role": "assistant", "content": "good"}]
+        past = (json.dumps({"id": n, "model": "large", "reward": n % 2, "messages": messages}) for n in range(4))
+        (self.gateway.folder / "past.jsonl").write_text("\n".join(past))
+        self.gateway.run("import", "past.jsonl", "--role", "*=planner").check_returncode()
+        paid = ("shadow --budget-usd 1 --json", "judge --model judge --json")
+        gates = ("gate --save base.json --json", "gate --baseline base.json --max-latency-rise inf --json")
+        for command in ("check --json", "select --json", *paid, *gates):
             result = self.gateway.run(*command.split())
             assert result.returncode == 0, result.stdout + result.stderr
             self.outputs[command] = fields(json.loads(result.stdout))
 
     def review(self):
         route = "POST /api/agents/desk/review"
-        drawn = self.see(f"{route}/draw", body=False).json()["session"]["id"]
-        self.see(f"{route}/label", json={"id": drawn, "label": "bad"}, body=False)
+        drawn = self.see(f"{route}/draw").json()["session"]["id"]
+        self.see(f"{route}/label", json={"id": drawn, "label": "bad"})
         self.see("GET /api/agents/desk/review/disagreements", body=False)
-        self.see(f"{route}/undo", json={"id": drawn}, body=False)
+        self.see(f"{route}/undo", json={"id": drawn})
 
     def orders(self):
         research = "POST /api/agents/research"
