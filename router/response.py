@@ -37,6 +37,8 @@ class Response:
     body: bytes = b""
     stream: Stream | None = None
     """Instead of `body`."""
+    needs_pings: bool = False
+    """The gateway writes the stream itself, in whole events, so the provider's own pings do not reach the client."""
     outcome: CallOutcome | None = None
     """Set where the status and the body would not tell it."""
     final: bool = False

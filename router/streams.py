@@ -1,8 +1,9 @@
 """Helpers for a streamed reply on its way: keeping it alive, checking its start, and reading it to its end."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import suppress
+from typing import Any
 
 import aiohttp
 
@@ -19,54 +20,28 @@ _MOST_PINGS = 8
 _PING = b": ping\n\n"
 
 
-def kept_alive(stream: Stream, every_s: float = _PING_S) -> Stream:
-    """Sends a comment into each silence, since clients give up on one. The chunks must be whole events."""
-    pinger = _Pinger(stream, every_s)
-    return Stream(pinger.chunks(), pinger.close)
+class Pinger:
+    """Sends a comment into each silence of a stream, since clients give up on one."""
 
-
-class _Pinger:
-    """Reads a stream in one task, and has one timer that adds a comment if nothing has come since it last looked."""
-
-    def __init__(self, stream: Stream, every_s: float) -> None:
-        self._stream = stream
-        self._every_s = every_s
-        self._queue: asyncio.Queue[bytes | None] = asyncio.Queue(1)
-        self._reading: asyncio.Task[None] | None = None
+    def __init__(self, send: Callable[[bytes], Coroutine[Any, Any, None]]) -> None:
+        self.is_silent = True
+        """Clear it with each chunk."""
+        self._send = send
+        self._sending: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._is_silent = True
-        self._error: Exception | None = None
 
-    async def chunks(self) -> AsyncIterator[bytes]:
-        self._reading = asyncio.create_task(self._read())
-        while (chunk := await self._queue.get()) is not None:
-            yield chunk
-        if self._error:
-            raise self._error
+    def start(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_PING_S, self._look)
 
-    async def close(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self._error = None  # Their tracebacks refer to this object.
-        await self._stream.close()
-
-    async def _read(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(self._every_s, self._look)
-        try:
-            async for chunk in self._stream.chunks:
-                self._is_silent = False
-                await self._queue.put(chunk)
-        except Exception as error:
-            self._error = error
-        finally:
-            self._timer.cancel()
-        await self._queue.put(None)
+    def stop(self) -> None:
+        for pending in filter(None, (self._timer, self._sending)):
+            pending.cancel()
 
     def _look(self) -> None:
-        if self._is_silent and self._queue.empty():
-            self._queue.put_nowait(_PING)
-        self._is_silent = True
-        self._timer = asyncio.get_running_loop().call_later(self._every_s, self._look)
+        if self.is_silent and (self._sending is None or self._sending.done()):
+            self._sending = asyncio.create_task(self._send(_PING))
+        self.is_silent = True
+        self.start()
 
 
 async def begins_well(stream: Stream, request: Request, saw_error: Callable[[bytes], None] | None = None) -> bool:

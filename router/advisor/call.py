@@ -14,7 +14,7 @@ from ..protocols.base import an_object, texts
 from ..protocols.conversation import conversation_in
 from ..protocols.sse import EventSplitter, data_of
 from ..response import Response, Sender, Stream
-from ..streams import drain, kept_alive
+from ..streams import drain
 from ..wire import object_in
 from .bill import AdvisedBill, BillEntry
 from .consulting import consult
@@ -51,7 +51,7 @@ class AdvisedCall:
             self._tracer.bill = None  # It is a call like any other.
             return response
         if response.stream:
-            return replace(response, stream=kept_alive(Stream(self._events(entry), self._close)), metered=None)
+            return replace(response, stream=Stream(self._events(entry), self._close), needs_pings=True, metered=None)
         while entry.outcome == "ok":
             self._rounds.turn.take_body(object_in(response.body))
             self._rounds.turn.end_round(goes_on := self._goes_on(entry))

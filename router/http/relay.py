@@ -10,7 +10,7 @@ from ..metering.tracing import CLIENT_GONE
 from ..protocols.sse import EventSplitter, data_of
 from ..reply_limits import OverLimit, ReplyGuard
 from ..response import Response, Stream, error_response
-from ..streams import BROKEN, drain
+from ..streams import BROKEN, Pinger, drain
 from ..wire import object_in
 from .asgi import Departure, respond, send_last
 from .call import ProxiedCall
@@ -62,7 +62,8 @@ class Relay:
             await respond(self._send, response.status, [*response.headers, *self._call.tags], response.body)
             return
         try:
-            await self._stream(response, response.stream)
+            # In a task of its own, or each chunk would wake all the coroutines that led here.
+            await asyncio.create_task(self._stream(response, response.stream))
         finally:
             await response.stream.close()
 
@@ -79,11 +80,14 @@ class Relay:
         headers = [*response.headers, *self._call.tags, (b"x-accel-buffering", b"no")]
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         tracer, splitter, last = self._call.tracer, EventSplitter(), b""
-        reply, unread, must_read, can_skim = tracer.reply, self._unread, tracer.reply.must_read.search, False
-        passed, was_aborted, refusal, room = b"", True, None, _MOST_UNREAD
-        capture = self._call.capture
+        reply, unread, must_read, can_skim = tracer.reply, self._unread, tracer.reply.must_read, False
+        was_aborted, refusal, room = True, None, _MOST_UNREAD
+        capture, pinger = self._call.capture, Pinger(self._send_more)
+        if response.needs_pings:
+            pinger.start()
         try:
             async for chunk in capture.copying(stream.chunks) if capture else stream.chunks:
+                pinger.is_silent = False
                 if (room := room - len(chunk)) < 0:
                     room = _MOST_UNREAD
                     await self._count_text()
@@ -91,16 +95,13 @@ class Relay:
                     unread.append(chunk)
                     await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
                     continue
-                # Anthropic's SDK waits for the LF of a CRLF, so it is not kept back for the next event.
-                ends_line = passed.endswith(b"\r") and chunk.startswith(b"\n") and splitter.is_between_events
-                line_end = b"\n" if ends_line else b""
-                passed = line_end + self._take(splitter.feed(chunk[len(line_end) :]))
+                passed = self._take(splitter.feed(chunk))
                 if reply.closed or reply.failed:
                     last = passed
                     break
                 can_skim = tracer.first_token_s is not None and splitter.is_between_events and not reply.silent_error
                 if passed:
-                    await self._send({"type": "http.response.body", "body": passed, "more_body": True})
+                    await self._send_more(passed)
             else:
                 data, was_aborted = data_of(splitter.rest), False
                 if data == b"[DONE]" or object_in(data):  # Some servers leave out the last blank line.
@@ -109,11 +110,16 @@ class Relay:
             refusal = over.error
         except BROKEN:
             pass
+        finally:
+            pinger.stop()
         last += await self._end(was_aborted, refusal)
         last = self._call.without_keys(last) if reply.failed or reply.silent_error else last
         await send_last(self._send, last + b"\n" if last.endswith(b"\r") else last)
         if reply.closed:
             await drain(stream, _TAIL_S)
+
+    async def _send_more(self, events: bytes) -> None:
+        await self._send({"type": "http.response.body", "body": events, "more_body": True})
 
     async def _count_text(self) -> None:
         """Raises `OverLimit` if the text that is kept of the stream has grown too large."""

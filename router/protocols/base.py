@@ -1,10 +1,9 @@
 """What the gateway needs of any route that it serves: an `Endpoint`, its `Request` and its `Reply`. No I/O."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import msgspec
 
@@ -39,9 +38,6 @@ class Request:
 class Reply:
     """What a provider's 200 reply, whole or streamed, has shown so far. This base class reads nothing of it."""
 
-    must_read: ClassVar[re.Pattern[bytes]] = re.compile(b"")
-    """Found in every event that ends the stream or is kept from the client. Others can be read later."""
-
     def __init__(self, request: Request) -> None:
         self.metered = Metered(request.endpoint.usage)
         self.model: str | None = None
@@ -68,6 +64,11 @@ class Reply:
     def text(self) -> str:
         """The reply's text and tool calls."""
         return "".join(self.pieces)
+
+    @staticmethod
+    def must_read(events: bytes) -> bool:
+        """True if one of the events may end the stream or be kept from the client. Others can be read later."""
+        return True
 
     @staticmethod
     def recognize(message: Json, streamed: bool) -> Literal["body", "event"] | None:

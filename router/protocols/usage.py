@@ -76,8 +76,9 @@ def has_count(holder: Any, name: str) -> bool:
 
 def count(holder: Any, name: str) -> int:
     """0 for anything that cannot be a count."""
-    value: Any = holder.get(name) if isinstance(holder, dict) else None
-    return int(value) if type(value) in _NUMBERS and 0 < value < 2**32 else 0
+    if isinstance(holder, dict) and (value := holder.get(name)) and type(value) in _NUMBERS and 0 < value < 2**32:
+        return int(value)
+    return 0
 
 
 def storable_name(value: Any) -> str:

@@ -14,7 +14,6 @@ from ..protocols.blocks import Writer
 from ..protocols.registry import PIVOT
 from ..reply_limits import OverLimit, ReplyGuard
 from ..response import JSON_TYPE, STREAM_TYPE, Response, Stream, error_response, relayed
-from ..streams import kept_alive
 from ..wire import dumps
 from .failures import providers_error, refusal, unreadable
 from .tap import Tap, current_tap
@@ -39,8 +38,8 @@ async def through_litellm(
             body = writer.body(reply, tap.meter.usage or _guessed(request, reply, len(tap.meter.body)))
             response = Response(200, [JSON_TYPE], dumps(body))
         else:
-            stream = kept_alive(Stream(_events(reply, writer, candidate, request, tap), tap.close))
-            response = Response(200, [STREAM_TYPE], stream=stream)
+            stream = Stream(_events(reply, writer, candidate, request, tap), tap.close)
+            response = Response(200, [STREAM_TYPE], stream=stream, needs_pings=True)
     except Exception as error:
         response = _failure(error, candidate, request.endpoint, tap)
     finally:

@@ -16,7 +16,6 @@ from ..protocols.conversation import Conversation
 from ..protocols.registry import ENDPOINTS, PROVIDER_SIDES
 from ..protocols.sse import EventSplitter, data_of
 from ..response import JSON_TYPE, STREAM_TYPE, Response, Sender, Stream
-from ..streams import kept_alive
 from ..wire import dumps, object_in
 from .failures import MALFORMED, providers_error, unreadable
 
@@ -49,7 +48,7 @@ class NativeExchange:
         response = await send(self._candidate, self._sent, headers, cache_key)
         response.metered = self._reply.metered = response.metered or self._reply.metered
         if stream := response.stream:
-            response.stream = kept_alive(Stream(self._chunks(stream.chunks), stream.close))
+            response.stream, response.needs_pings = Stream(self._chunks(stream.chunks), stream.close), True
         elif error := self._whole(response):
             response.status, response.body = error.status, self._request.endpoint.error_body(error)
         kept = [header for header in response.headers if header[0] != b"content-type"]
@@ -99,7 +98,7 @@ class NativeExchange:
             return b""
         reply, events = self._reply, b""
         self._events += 1
-        if self._events == 1 or reply.must_read.search(data):
+        if self._events == 1 or reply.must_read(data):
             reply.take_event(data)
             if reply.failed or reply.silent_error:
                 reply.metered.error = reply.metered.error or data

@@ -21,12 +21,11 @@ from .usage import CHAT_USAGE, reported_usage
 
 _MOST_CHOICES = 256
 """OpenAI gives at most 128."""
+_MUST_READ = re.compile(rb'"(?:error"|usage"\s*:\s*[^n\s]|finish_reason"\s*:\s*[^n\s])')
 
 
 class ChatReply(Reply):
     """Follows a completion, or the chunks of one."""
-
-    must_read = re.compile(rb'"(?:error"|usage"\s*:\s*[^n\s]|finish_reason"\s*:\s*[^n\s])|\[DONE')
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -41,6 +40,10 @@ class ChatReply(Reply):
     @property
     def has_cut_tool_call(self) -> bool:
         return self.closed and not self.finished and "[calls " in self.text
+
+    @staticmethod
+    def must_read(events: bytes) -> bool:
+        return bool(_MUST_READ.search(events)) or b"[DONE" in events  # In the pattern, it would slow the search.
 
     @staticmethod
     def recognize(message: Json, streamed: bool) -> Literal["body", "event"] | None:

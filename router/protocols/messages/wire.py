@@ -39,12 +39,15 @@ _ERROR_TYPES = {
     529: "overloaded_error",
 }
 _OLD_CLAUDE_CODE_USER = re.compile(r"user_\w*_account_[\w-]*_session_([\w-]+)")
+_MUST_READ = re.compile(rb'"(?:error"|message_)')
 
 
 class MessagesReply(Reply):
     """Follows a message, or the events of one."""
 
-    must_read = re.compile(rb'"(?:error"|message_)')
+    @staticmethod
+    def must_read(events: bytes) -> bool:
+        return bool(_MUST_READ.search(events))
 
     @staticmethod
     def recognize(message: Json, streamed: bool) -> Literal["body", "event"] | None:

@@ -20,15 +20,18 @@ from .translation import read_responses
 from .usage import RESPONSES_USAGE
 
 _ENDS = ("response.completed", "response.incomplete", "response.failed")
+_MUST_READ = re.compile(rb'"(?:error"|response\.(?:completed|incomplete|failed))')
 
 
 class ResponsesReply(Reply):
     """Follows a response, or the events of one."""
 
-    must_read = re.compile(rb'"(?:error"|response\.(?:completed|incomplete|failed))')
-
     _has_output = False
     """Whether the last event has given the whole text. Deltas that are read after it are already in that."""
+
+    @staticmethod
+    def must_read(events: bytes) -> bool:
+        return bool(_MUST_READ.search(events))
 
     @staticmethod
     def recognize(message: Json, streamed: bool) -> Literal["body", "event"] | None:

@@ -10,8 +10,6 @@ import openai
 import pytest
 from aiohttp import web
 
-from rolecast.router.response import Stream
-from rolecast.router.streams import kept_alive
 from support.dialects import THINKING, frame, message, message_events, response, response_events, speak, streaming
 from support.gateway import HELLO, Gateway, config_for, share, wait_for
 from support.provider import Provider, chunk, event, open_stream, say
@@ -368,13 +366,19 @@ def test_a_chat_stream_that_goes_wrong_before_its_done_marker_has_no_good_ending
             list(gateway.client.chat.completions.create(model="research/solver", messages=HELLO, stream=True))
 
 
-def test_a_silent_stream_is_kept_alive():
-    async def slow():
-        await asyncio.sleep(0.1)
-        yield b"data: 1\n\n"
+@pytest.mark.parametrize(("path", "is_translated"), [("/v1/messages", True), ("/v1/chat/completions", False)])
+def test_a_silent_stream_is_kept_alive_where_it_is_translated(gateway, upstream, monkeypatch, path, is_translated):
+    async def answer(request, body):
+        stream = await open_stream(request)
+        await stream.write(event(chunk({"content": "a"})))
+        await asyncio.sleep(0.2)
+        await stream.write(event(chunk(finish="stop")) + event("[DONE]"))
+        return stream
 
-    async def read():
-        return [piece async for piece in kept_alive(Stream(slow(), None), 0.01).chunks]
+    monkeypatch.setattr("rolecast.router.streams._PING_S", 0.01)
+    upstream.answer = answer
 
-    *pings, last = asyncio.run(read())
-    assert (set(pings), last) == ({b": ping\n\n"}, b"data: 1\n\n")
+    events = gateway.http.post(path, json=ASK | {"model": "research/solver", "stream": True}).text.split("\n\n")
+
+    assert (events.count(": ping") > 1) == is_translated
+    assert events[-2].endswith('"message_stop"}' if is_translated else "[DONE]")
