@@ -11,6 +11,7 @@ Fields = dict[str, msgspec.Raw]
 
 _fields = msgspec.json.Decoder(Fields)
 _encode = msgspec.json.Encoder().encode
+_encode_as_ascii = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def _no_constant(name: str) -> Any:
@@ -33,11 +34,11 @@ def dumps(value: Any) -> bytes:
     try:
         return _encode(value)
     except UnicodeEncodeError:
-        return json.dumps(value, separators=(",", ":")).encode()
+        return _encode_as_ascii(value).encode()
 
 
 def raw(value: Any) -> msgspec.Raw:
-    return msgspec.Raw(json.dumps(value, separators=(",", ":")).encode())
+    return msgspec.Raw(_encode_as_ascii(value).encode())
 
 
 def split_object(data: bytes) -> Fields:

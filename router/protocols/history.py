@@ -104,4 +104,6 @@ class CallIds:
 
 def are_usable(ids: list[str], pattern: re.Pattern[str]) -> bool:
     """Whether the ids are distinct, carry no reasoning, and have the form that the model takes."""
+    if not ids:
+        return True
     return len(set(ids)) == len(ids) and all(map(pattern.fullmatch, ids)) and bare_id(text := " ".join(ids)) == text
