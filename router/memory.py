@@ -23,11 +23,8 @@ _MOST_WAITING = 128
 _SMALL = 4 * MIB
 """An eighth of the limit is kept for shares up to this size, so that large calls never shut out ordinary ones."""
 _ENDED_BYTES, _GARBAGE_BYTES = 16 * MIB, 4 * MIB
-_PARSED_BYTES = {b"{": 130, b"[": 90, b",": 32, b'"': 12}
-"""The memory that Python needs for what each of these marks begins."""
-_UNMARKED = bytes(set(range(256)) - {mark[0] for mark in _PARSED_BYTES})
 
-Part = Literal["head", "request", "reply", "text"]
+Part = Literal["head", "request", "reply", "text", "translation"]
 
 
 def overloaded() -> ApiError:
@@ -135,26 +132,3 @@ current_share: ContextVar[Share | None] = ContextVar("current_share", default=No
 def _ceiling(share: Share, size: int) -> int:
     limit = share.limits.in_flight_mb * MIB
     return limit if size <= _SMALL else limit * 7 // 8
-
-
-def text_size(data: bytes) -> int:
-    """The most that JSON's strings take once parsed. One emoji makes every character of its string take four bytes."""
-    return len(data) if data.isascii() and b"\\u" not in data else 4 * len(data)
-
-
-def marks_size(data: bytes) -> int:
-    """The most that the values in a piece of JSON take once parsed, apart from their text."""
-    marks = data.translate(None, _UNMARKED)
-    return sum(marks.count(mark) * size for mark, size in _PARSED_BYTES.items())
-
-
-def values_size(data: bytes) -> int:
-    """As `marks_size`, for a whole document. If that is much, marks that are only text in a string are left out."""
-    if (size := marks_size(data)) < 16 * MIB:
-        return size
-    marks, size, in_string = data.replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _UNMARKED), 0, 0
-    for start in range(0, len(marks), MIB):
-        pieces = marks[start : start + MIB].split(b'"')
-        size += marks_size(b"".join(pieces[in_string::2])) + (len(pieces) - 1) * _PARSED_BYTES[b'"']
-        in_string = (in_string + len(pieces) - 1) % 2
-    return size

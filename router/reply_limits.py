@@ -5,9 +5,10 @@ import time
 from ..config.schema import Limits
 from ..config.settings import Candidate
 from .errors import ApiError
-from .memory import MIB, Part, current_share, marks_size, overloaded, text_size, values_size
+from .json_size import marks_size, parsed_size, text_size
+from .memory import MIB, Part, current_share, overloaded
 
-_STEP = 64 * 1024
+STEP = 64 * 1024
 """A reply's size is looked at each time it has grown by so much. An ordinary reply never is."""
 _MOST_PARSED = 384 * MIB
 _EVENT_COPIES = 8
@@ -45,8 +46,8 @@ class ReplyGuard:
                 self._event = self._event_values = 0
             else:
                 self._event += len(chunk)
-                self._event_values += marks_size(chunk) if self._event > _STEP else 0
-        return self._size - self._checked > _STEP or time.monotonic() > self._deadline
+                self._event_values += marks_size(chunk) if self._event > STEP else 0
+        return self._size - self._checked > STEP or time.monotonic() > self._deadline
 
     async def check(self) -> None:
         self._checked = self._size
@@ -68,9 +69,9 @@ class ReplyGuard:
 
     async def check_whole(self, body: bytes) -> None:
         """Finds room to parse a reply that is not streamed, and to write it again."""
-        if len(body) > _STEP:
+        if len(body) > STEP:
             self.check_size(len(body))
-            parsed = text_size(body) + values_size(body)
+            parsed = parsed_size(body)
             if parsed > max(_MOST_PARSED, 2 * self._limits.reply_mb * MIB):
                 raise self._too_large("would take too much memory to read")
             await self._hold("reply", 2 * len(body) + parsed)
@@ -80,6 +81,13 @@ class ReplyGuard:
         if characters > self._limits.event_mb * MIB:
             raise self._too_large(f"has over {self._limits.event_mb} MiB of text (`limits.event_mb`)")
         await self._hold("text", _EVENT_COPIES * characters + _BYTES_A_PIECE * pieces + copied)
+
+    async def check_translation(self, events: list[bytes], kept: int) -> None:
+        """Finds room for what a translation has `kept` of its stream, before it takes further whole events."""
+        most = self._limits.event_mb * MIB
+        if kept > most or any(len(event) > most // 4 and text_size(event) > most for event in events):
+            raise self._too_large(f"takes over {self._limits.event_mb} MiB to translate (`limits.event_mb`)")
+        await self._hold("translation", 2 * kept)
 
     async def _hold(self, part: Part, size: int) -> None:
         if self._share and not await self._share.wait_for(part, size):

@@ -7,7 +7,8 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from ..errors import ApiError
-from ..memory import MIB, current_share, overloaded, text_size, values_size
+from ..json_size import text_size, values_size
+from ..memory import MIB, current_share, overloaded
 
 Headers = Sequence[tuple[bytes, bytes]]
 DEPARTURE = "rolecast.departure"

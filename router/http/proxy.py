@@ -20,8 +20,9 @@ from ...store.searches import begin_trial_calls
 from ..access import Caller, wrong_trial_key
 from ..errors import ApiError, database_down
 from ..gateway import Gateway
+from ..json_size import values_size
 from ..limits.daily import DailyCaps
-from ..memory import MIB, Share, current_share, values_size
+from ..memory import MIB, Share, current_share
 from ..protocols.base import QUERY, Endpoint
 from ..protocols.registry import EMBEDDINGS, ENDPOINTS, stored_route
 from ..response import error_response

@@ -13,6 +13,10 @@ from .seals import bare_id, sealed
 
 ID_MARK = "rolecast"
 """Starts the ids that the gateway makes, so that none is later sent to a provider as one of its own."""
+_MOST_CALLS = 1000
+_BYTES_A_BLOCK = 1000
+_MOST_FAILED_CHECKS = 64
+"""Each parses all of a call's arguments so far. After so many, the blocks behind that call wait for the reply's end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +45,7 @@ class Block:
     has_whole_arguments: bool = False
     pieces_checked: int = 0
     """How many pieces it had when `has_whole_arguments` was set."""
+    failed_checks: int = 0
 
     @property
     def text(self) -> str:
@@ -73,6 +78,12 @@ class Blocks:
         self._by_index: dict[Any, tuple[Block, Any]] = {}
         self._call_ids: set[str] = set()
         self._state: Json = {}
+        self._state_bytes = 0
+
+    @property
+    def kept_bytes(self) -> int:
+        """About what is held beside the text."""
+        return _BYTES_A_BLOCK * len(self.all) + self._state_bytes
 
     def take(self, delta: Json, is_whole: bool = False) -> None:
         """A delta, or a whole message."""
@@ -83,7 +94,7 @@ class Blocks:
             if not thoughts and texts(delta.get(name)):
                 self._last("thinking", name).pieces.append(delta[name])
                 break
-        note_state(self._state, delta)
+        self._state_bytes += note_state(self._state, delta)
         if (content := delta.get("content")) and isinstance(content, str):
             self._last("text").pieces.append(content)
         for part in objects(content):
@@ -101,6 +112,7 @@ class Blocks:
 
     def _think(self, thought: Json) -> None:
         text, signature = thought.get("thinking") or "", thought.get("signature") or ""
+        self._state_bytes += len(signature) + len(thought.get("data") or "")
         if thought.get("type") == "redacted_thinking":
             self.all.append(Block("thinking", redacted=thought["data"]))
         elif signature and not (text or self.shows_textless or self._is_open("thinking")):
@@ -115,6 +127,8 @@ class Blocks:
         function, signature = call.get("function") or {}, thought_signature(call)
         block, given_id = self._by_index.get(call.get("index"), (None, None))
         if is_new := block is None or is_whole or _starts_another(call, block, given_id):
+            if len(self.calls) >= _MOST_CALLS:
+                raise ValueError(f"it has over {_MOST_CALLS} tool calls")
             block = Block("tool", call_id=bare_id(call.get("id")))
             if not block.call_id.strip() or block.call_id in self._call_ids:
                 block.call_id = f"call_{block.id}"
@@ -123,6 +137,7 @@ class Blocks:
         assert block is not None
         if signature:
             self._state.setdefault("calls", {})[block.call_id] = signature
+            self._state_bytes += len(signature)
         if is_new:
             # Behind a call that is still being written, a block would have to wait. It comes at the end instead.
             self._place_state(is_needed=not self.calls)
@@ -180,6 +195,11 @@ class Writer(ABC):
     def set_author(self, author: Author) -> None:
         self._author = author
 
+    @property
+    @abstractmethod
+    def kept_bytes(self) -> int:
+        """About what is held of a stream, beside its text."""
+
     @abstractmethod
     def body(self, completion: Json, usage: Usage) -> Json: ...
 
@@ -208,6 +228,10 @@ class BlockWriter(Writer):
         self._index = 0
         self._written: int | None = None
         """How many pieces of the block at `_index` have been sent. None before its start has."""
+
+    @property
+    def kept_bytes(self) -> int:
+        return self._blocks.kept_bytes
 
     def body(self, completion: Json, usage: Usage) -> Json:
         self._read(completion, "message")
@@ -249,7 +273,7 @@ class BlockWriter(Writer):
             if text := "".join(block.pieces[self._written or 0 :]):
                 events.append(self._add(self._index, block, text))
             self._written = len(block.pieces)
-            if not ended and (block is blocks[-1] or (block.kind == "tool" and not _has_whole_arguments(block))):
+            if not ended and (block is blocks[-1] or (block.kind == "tool" and not _may_close(block))):
                 break
             events.append(self._close(self._index, block))
             self._index, self._written = self._index + 1, None
@@ -282,12 +306,17 @@ def arguments_of(block: Block) -> Json | None:
     return arguments if isinstance(arguments, dict) else None
 
 
+def _may_close(block: Block) -> bool:
+    return block.failed_checks < _MOST_FAILED_CHECKS and _has_whole_arguments(block)
+
+
 def _has_whole_arguments(block: Block) -> bool:
     """It is asked at every chunk, so the arguments are parsed only if they have grown, and could end here."""
     if block.pieces_checked != len(block.pieces):
         block.pieces_checked = len(block.pieces)
         last = next(filter(None, map(str.rstrip, reversed(block.pieces))), "")
         block.has_whole_arguments = last.endswith("}") and arguments_of(block) is not None
+        block.failed_checks += last.endswith("}") and not block.has_whole_arguments
     return block.has_whole_arguments
 
 

@@ -9,6 +9,8 @@ A reasoning state is a JSON object, which travels in a seal. Each of its keys ma
 - `calls`: Gemini's thought signature for each tool call id. `signature` is that of the message itself.
 """
 
+from ..json_size import parsed_size
+from ..wire import dumps
 from .base import Json, an_object, objects, texts
 from .seals import bare_id, signature_in_id
 
@@ -28,21 +30,39 @@ def thought_signature(holder: Json) -> str:
     return found[0] if found else ""
 
 
-def note_state(state: Json, delta: Json) -> None:
-    """Adds what a message, or a streamed part of one, holds beside its thinking blocks and tool calls."""
+def note_state(state: Json, delta: Json) -> int:
+    """Adds what a message, or a streamed part of one, holds beside its thinking blocks and tool calls.
+
+    Gives about how many bytes the state has grown by.
+    """
+    grown = 0
     if signature := thought_signature(delta):
         state["signature"] = signature
     by_litellm = an_object(delta.get("provider_specific_fields")).get("reasoning_details")
     for detail in objects(delta.get("reasoning_details") or by_litellm):
         details = state.setdefault("details", [])
         if details and _continues(details[-1], detail):
-            joined = {name: (details[-1].get(name) or "") + detail[name] for name in _PIECES if detail.get(name)}
-            details[-1] |= {name: value for name, value in detail.items() if value} | joined
+            grown += _go_on(details[-1], detail)
         else:
             details.append(dict(detail))
+            grown += parsed_size(dumps(detail))
+    return grown
 
 
 _PIECES = ("text", "summary")
+
+
+def _go_on(last: Json, detail: Json) -> int:
+    grown = 0
+    for name, value in detail.items():
+        if value and name in _PIECES:
+            # Python extends a string in place only if nothing else refers to it. A copy each time would be quadratic.
+            text, last[name] = last.get(name) or "", None
+            text += value
+            last[name], grown = text, grown + len(value)
+        elif value and last.get(name) != value:
+            last[name], grown = value, grown + parsed_size(dumps({name: value}))
+    return grown
 
 
 def _continues(last: Json, detail: Json) -> bool:

@@ -15,6 +15,7 @@ from ..protocols.blocks import Writer
 from ..protocols.conversation import Conversation
 from ..protocols.registry import ENDPOINTS, PROVIDER_SIDES
 from ..protocols.sse import EventSplitter, data_of
+from ..reply_limits import STEP, ReplyGuard
 from ..response import JSON_TYPE, STREAM_TYPE, Response, Sender, Stream
 from ..wire import dumps, object_in
 from .failures import MALFORMED, providers_error, unreadable
@@ -39,6 +40,8 @@ class NativeExchange:
         self._sent = Request(target, fields, request.model, request.stream, request.size)
         self._reply = target.reply(self._sent)
         self._events = 0
+        self._unanswered_bytes = 0
+        """Of the events that gave the client none, as what they hold may be waiting in the writer."""
         self._is_over = False
         """Whether the client's stream has had its last event."""
 
@@ -84,9 +87,15 @@ class NativeExchange:
 
     async def _chunks(self, received: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
         """A stream that was cut just ends, and the relay says so. What follows the last event is read and ignored."""
-        splitter = EventSplitter()
+        splitter, guard, unchecked = EventSplitter(), ReplyGuard(self._candidate), 0
         async for chunk in received:
-            if events := b"".join([self._take(data_of(event)) for event in splitter.feed(chunk)]):
+            whole = splitter.feed(chunk)
+            if (unchecked := unchecked + len(chunk)) > STEP:
+                unchecked = 0
+                await guard.check_translation(whole, self._writer.kept_bytes + self._unanswered_bytes)
+            events = b"".join([self._take(data_of(event)) for event in whole])
+            del whole
+            if events:
                 yield events
         last = data_of(splitter.rest)  # Some servers leave out the last blank line.
         if events := (self._take(last) if last == b"[DONE]" or object_in(last) else b"") + self._end():
@@ -107,6 +116,7 @@ class NativeExchange:
         try:
             if not data.startswith(b"[DONE]") and (chunk := self._side.chunk(_event_in(data))):
                 events = self._writer.text(chunk) if isinstance(chunk, str) else self._writer.take(chunk, self._usage())
+                self._unanswered_bytes += 0 if events else len(data)
         except MALFORMED as error:
             return self._fail(unreadable(error, self._candidate))
         return events + self._end() if reply.closed else events

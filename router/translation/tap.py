@@ -74,6 +74,9 @@ async def _on_response(response: httpx.Response) -> None:
         tap.response = response
         if 300 <= response.status_code < 400:  # Following it would take the key to another address.
             raise httpx.TooManyRedirects("The provider answered with a redirect.")
+        if response.headers.get("content-encoding", "").lower() not in ("", "identity", "gzip"):
+            # httpx would unpack it whole, and nothing would count its size.
+            raise httpx.DecodingError("The provider packed its reply in a way that was not asked for.")
         tap.guard.is_stream = tap.streamed and response.is_success
         tap.meter.begin(response.headers, tap.guard.is_stream)
         response.stream = _Watched(response.stream, tap)

@@ -23,7 +23,7 @@ _PHRASE = re.compile(
     r"(?!\s(?:not|clear|obvious|simple|correct|right|wrong|incorrect|below|above|as follows|based|in the)\b)|答案是",
     re.IGNORECASE | re.MULTILINE,
 )
-_SIGN_OFF = re.compile(r"\s*I hope it is correct\.?$")
+_SIGN_OFF = re.compile(r"(?<!\s)\s*I hope it is correct\.?$")
 _FIELD = re.compile(
     r"(?im)^[ \t*-]*(?!(?:\w+ )?(?:answer|reason|explanation|solution|step|thought|question))\w+(?: \w+)?\**:\W*\w"
 )

@@ -20,6 +20,7 @@ FIELDS = frozenset({
     "safety_identifier", "seed", "service_tier", "stop", "temperature", "thinking", "tool_choice", "tools", "top_k",
     "top_logprobs", "top_p", "user", "verbosity", "cache_control",
 })  # fmt: skip
+_MOST_CHOICES = 256
 _HINTS = (
     "store", "metadata", "prediction", "prompt_cache_retention", "prompt_cache_options", "diagnostics",
     # OpenRouter's
@@ -174,6 +175,10 @@ class ChatWriter(Writer):
         self._written: dict[str, int] = {}
         """How many pieces of its arguments have been sent, for each call that has begun."""
 
+    @property
+    def kept_bytes(self) -> int:
+        return sum(blocks.kept_bytes for blocks in self._blocks.values())
+
     def body(self, completion: Json, usage: Usage) -> Json:
         choices = []
         for index, choice in enumerate(completion["choices"]):
@@ -219,6 +224,8 @@ class ChatWriter(Writer):
 
     def _blocks_of(self, index: int) -> Blocks:
         if index not in self._blocks:
+            if len(self._blocks) >= _MOST_CHOICES:
+                raise ValueError(f"it has over {_MOST_CHOICES} choices")
             self._blocks[index] = Blocks()
             self._blocks[index].shows_textless = True
         return self._blocks[index]

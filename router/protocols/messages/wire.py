@@ -40,6 +40,8 @@ _ERROR_TYPES = {
 }
 _OLD_CLAUDE_CODE_USER = re.compile(r"user_\w*_account_[\w-]*_session_([\w-]+)")
 _MUST_READ = re.compile(rb'"(?:error"|message_)')
+_LONGEST_OLD_USER = 400
+"""Claude Code's had about 160 characters. The pattern takes more than linear time."""
 
 
 class MessagesReply(Reply):
@@ -199,7 +201,7 @@ class Messages(Conversation):
         metadata = request.value("metadata")
         if not isinstance(metadata, dict) or not isinstance(user := metadata.get("user_id"), str):
             return None
-        if old := _OLD_CLAUDE_CODE_USER.fullmatch(user):
+        if len(user) <= _LONGEST_OLD_USER and (old := _OLD_CLAUDE_CODE_USER.fullmatch(user)):
             return old[1]
         return next(iter(texts(object_in(user.encode("utf-8", "replace")).get("session_id"))), None)
 

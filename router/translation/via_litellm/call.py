@@ -21,6 +21,8 @@ from .library import load_litellm
 from .shapes import LitellmRoute
 
 _PACKAGES = {"vertex_ai": ("google.auth", "google-auth"), "bedrock": ("boto3", "boto3")}
+_KEPT_CHUNKS = 16
+"""At each end of a stream whose usage the tap reads."""
 
 
 async def send(
@@ -90,7 +92,12 @@ def _is_installed(module: str) -> bool:
 
 
 async def _litellm_chunks(reply: Any, finish: Callable[[Json], Json], tap: Tap) -> AsyncIterator[Json]:
+    has_gap = False
     async for chunk in reply:
-        yield finish(chunk.model_dump(exclude_none=True, warnings=False))
+        # litellm keeps every chunk, at several KB each, to count the tokens of a provider that reports none.
+        if len(reply.chunks) > 4 * _KEPT_CHUNKS and tap.meter.is_whole is not None:
+            del reply.chunks[_KEPT_CHUNKS:-_KEPT_CHUNKS]
+            reply.response_uptil_now, has_gap = "", True
+        yield finish(chunk.model_dump(exclude_none=True, exclude={"usage"} if has_gap else None, warnings=False))
     if tap.meter.is_whole is None:
         tap.meter.is_whole = bool(reply.received_finish_reason)

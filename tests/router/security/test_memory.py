@@ -13,7 +13,8 @@ from scaling_provider import Provider, request_body
 
 from rolecast.config.schema import Limits
 from rolecast.router import memory
-from rolecast.router.memory import MIB, InFlight, Share, values_size
+from rolecast.router.json_size import values_size
+from rolecast.router.memory import MIB, InFlight, Share
 from rolecast.router.metering.tracing import CallPurpose
 from rolecast.router.translation import load_litellm
 from rolecast.router.upstream.client import Upstream
