@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 import msgspec
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from ..config.prices import Usage
 from ..config.settings import Combo, combo_key
@@ -19,6 +19,8 @@ Status = Literal["answered", "failed", "unmeasured", "imported"]
 
 IMPORTED = -1
 """The `repeat` of an imported trial. No run replaces it, so it is never mistaken for a new row."""
+_LONGEST_HELD = 2000
+"""In characters of JSON. A longer output stays in the database until it is needed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,26 @@ class NamedScore:
 
 
 @dataclass(frozen=True, slots=True)
+class LongOutput:
+    """Stands for a stored output, so that thousands of trials fit in memory however much each has printed."""
+
+    database: Database
+    agent: str
+    arm: str
+    item_hash: str
+    session: str
+
+
+def read_output(output: Any) -> Any:
+    """Gives what a record's `output` stands for, which may block. None if a later trial has replaced a long one."""
+    if not isinstance(output, LongOutput):
+        return output
+    row = {"agent": output.agent, "arm": output.arm, "item_hash": output.item_hash, "session": output.session}
+    with output.database.read() as connection:
+        return json.loads(connection.scalar(select(trials.c.output).filter_by(**row).limit(1)) or "null")
+
+
+@dataclass(frozen=True, slots=True)
 class TrialRecord:
     """One run of a combo on an eval item, as it is stored."""
 
@@ -53,6 +75,7 @@ class TrialRecord:
     session: str
     status: Status
     output: Any
+    """May be a `LongOutput`, so get it with `read_output`."""
     score: float | None
     reason: str | None
     scorer_hash: str
@@ -84,12 +107,19 @@ def save_trials(database: Database, batch: Sequence[TrialRecord]) -> None:
             database.execute_each(connection, _REPLACE, rows)
 
 
+def without_long_output(database: Database, saved: TrialRecord) -> TrialRecord:
+    """The record as `load_trials` would give it."""
+    if isinstance(saved.output, LongOutput) or len(json.dumps(saved.output)) <= _LONGEST_HELD:
+        return saved
+    return replace(saved, output=LongOutput(database, saved.agent, saved.arm, saved.item_hash, saved.session))
+
+
 def _row(trial: TrialRecord) -> dict[str, Any]:
     named = {key: replace(each, reason=each.reason and clean(each.reason)) for key, each in trial.named_scores.items()}
     return {name: getattr(trial, name) for name in _COLUMNS} | {
         "combo": combo_key(trial.combo),
         "item": clean(trial.item),
-        "output": json.dumps(trial.output),
+        "output": json.dumps(read_output(trial.output)),
         "reason": trial.reason and clean(trial.reason),
         "usage": msgspec.json.encode(trial.usage).decode(),
         "demand": json.dumps(trial.demand),
@@ -99,14 +129,19 @@ def _row(trial: TrialRecord) -> dict[str, Any]:
 
 def load_trials(database: Database, agent: str, **equal: str) -> list[TrialRecord]:
     """Oldest first. `equal` narrows them by columns, such as `arm`."""
-    query = select(trials).filter_by(agent=agent, **equal).order_by(trials.c.serial)
+    c = trials.c
+    short = case((func.length(c.output) <= _LONGEST_HELD, c.output)).label("short")
+    query = select(*(c[name] for name in _COLUMNS if name != "output"), short).order_by(c.serial)
+    query = query.where(c.agent == agent, *(c[name] == value for name, value in equal.items()))
     usage, named = msgspec.json.Decoder(tuple[Billed, ...]), msgspec.json.Decoder(dict[str, NamedScore])
     with database.read() as connection:
         return [
             TrialRecord(
                 **{name: row[name] for name in _COLUMNS if name not in _AS_JSON},
                 combo=json.loads(row["combo"]),
-                output=json.loads(row["output"]),
+                output=json.loads(row["short"])
+                if row["short"]
+                else LongOutput(database, agent, row["arm"], row["item_hash"], row["session"]),
                 usage=usage.decode(row["usage"]),
                 demand=json.loads(row["demand"]),
                 named_scores=named.decode(row["named_scores"] or "{}"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...config.settings import Combo, combo_key
 from ...store.db.database import Database
-from ...store.trials import TrialRecord, save_trials
+from ...store.trials import TrialRecord, save_trials, without_long_output
 from ..datasets.items import Item
 from .plan import item_hash
 
@@ -42,6 +42,7 @@ class DatabaseStore:
         record = replace(record, repeat=self._repeats.get(record.item_hash, record.repeat))
         self.write(record)
         if record.status != "unmeasured":
+            record = without_long_output(self._database, record) if self._database else record
             self._records[combo_key(record.combo), record.item_hash] = record
 
     def write(self, record: TrialRecord) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...bandit.stats.flaws import Flaw
 from ...config.secrets import hide
+from ...store.trials import read_output
 from ..datasets.items import Item
 from ..scoring.fit import fitting_scorer
 
@@ -23,7 +24,7 @@ class ScoredTrial:
     item: Item
     score: float
     output: Any = None
-    """None if the agent failed, or if its output was not kept."""
+    """None if the agent failed, or if its output was not kept. It may be a `LongOutput`."""
     failure: str | None = None
 
 
@@ -72,11 +73,13 @@ class Diagnosis:
             return f"Item '{trial.item.id}' is an example. Its text is not shown, as `traces.content` is `none`."
         item = trial.item
         expected = f"`expected` is {self._quote(item.expected)}" if self._shows_expected(item) else "has no `expected`"
-        return f"On item '{item.id}' the output {self._quote(trial.output)} scored {trial.score:g}, and {expected}."
+        output = self._quote(read_output(trial.output))
+        return f"On item '{item.id}' the output {output} scored {trial.score:g}, and {expected}."
 
     def _advice(self, flaw: Flaw, shown: Sequence[ScoredTrial]) -> str:
         pairs = [(trial.output, trial.item.expected) for trial in shown if trial.item.expected is not None]
-        if fitting := fitting_scorer(pairs[:: len(pairs) // _MOST_TRIED + 1], self.scorer):
+        tried = ((read_output(output), expected) for output, expected in pairs[:: len(pairs) // _MOST_TRIED + 1])
+        if fitting := fitting_scorer(tried, self.scorer):
             return f"{self.setting.format(fitting)} would fit these answers, and the paid outputs are scored again."
         if self.scorer == "judge":
             return "Give the judge a rubric that says what loses points, or another model."

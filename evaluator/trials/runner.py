@@ -26,7 +26,7 @@ from ...store.replies import drop_occurrences
 from ...store.scores import report
 from ...store.searches import open_calls
 from ...store.sessions import session_row
-from ...store.trials import Billed, TrialRecord
+from ...store.trials import Billed, LongOutput, TrialRecord, read_output
 from ..datasets.items import Item
 from ..scoring.judge import Verdict, ask_judge, cautious_cost, trial_record
 from ..scoring.judge_input import JudgeInput
@@ -159,25 +159,25 @@ class GatewayTarget:
 
         With no scorer the judge is asked, on `rubric` or else on its own.
         """
+        is_long = isinstance(trial.output, LongOutput)
+        output = await asyncio.to_thread(read_output, trial.output) if is_long else trial.output
         if scorer:
             loop = asyncio.get_running_loop()
-            scoring = loop.run_in_executor(self._scoring, scorer.score, trial.output, item.expected)
+            scoring = loop.run_in_executor(self._scoring, scorer.score, output, item.expected)
             try:
                 value = await asyncio.wait_for(scoring, self._plan.spec.timeout)
             except TimeoutError:
                 value = Unscored("the scorer gave no score within eval.timeout")
             return value if isinstance(value, Unscored) else Verdict(value, ""), 0, None
         purpose = CallPurpose(self._agent, "judge", "judge", trial.session, self._search_id)
-        verdict, call = await ask_judge(
-            self._upstream, *self._question(trial.output, item, rubric), purpose, self._clock
-        )
+        verdict, call = await ask_judge(self._upstream, *self._question(output, item, rubric), purpose, self._clock)
         await asyncio.to_thread(save_calls, self.database, [call])
         self._throttles.count_output(call)
         return verdict, call.cost_nano, starved_of(call.model) if call.cause == "rate_limited" else None
 
     def cautious_nano(self, output: Any, item: Item, rubric: str | None) -> int:
         """The most that the judge's verdict on this answer is likely to cost."""
-        return cautious_cost(*self._question(output, item, rubric))
+        return cautious_cost(*self._question(read_output(output), item, rubric))
 
     def _question(self, output: Any, item: Item, rubric: str | None) -> tuple[Judge, Candidate, JudgeInput]:
         judge = self._settings.agents[self._agent].judge

@@ -17,6 +17,7 @@ import httpx
 from ...config.schema import Eval
 from ...config.secrets import SHORTEST_KEY, gateway_variables, provider_keys, provider_variables
 from ...config.settings import Settings, keys_in
+from ...router.json_size import values_size
 from ..datasets.items import Item
 from ..scoring.unscored import Unscored
 from .time_limit import Waited, time_limit
@@ -26,6 +27,10 @@ _MAX_OUTPUT = _MIB
 """What a trial scores and stores."""
 _MAX_PRINTED = 256 * _MIB
 _MAX_REPLY = 16 * _MIB
+_MAX_PARSED = 96 * _MIB
+"""About a million JSON values."""
+_ENCODINGS = ("", "identity", "gzip", "deflate")
+"""Each chunk is unpacked whole. With these it grows at most a thousand times."""
 _SUPERVISOR = (sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py")))
 _CLEAN_UP_S = 5
 _KILLED = Unscored("the process that supervises the agent was stopped from outside")
@@ -177,12 +182,14 @@ async def call_url(
         "api_key": access.key,
         "eval": True,
     }
-    headers = {"content-type": "application/json", **spec.headers}
+    headers = {"content-type": "application/json", "accept-encoding": "gzip", **spec.headers}
     try:
         async with (
             time_limit(spec.timeout, waited),
             http.stream("POST", spec.url or "", content=json.dumps(body), headers=headers) as response,
         ):
+            if (encoding := response.headers.get("content-encoding", "")).lower() not in _ENCODINGS:
+                return Unscored(f"eval.url answered with Content-Encoding {encoding[:40]!r}. Send gzip, or none")
             reply, is_whole = await _read(response)
     except TimeoutError:
         return _too_slow(spec)
@@ -194,6 +201,8 @@ async def call_url(
         return Unscored(reason) if response.status_code in _NOT_THE_AGENTS_FAULT else Failed(reason)
     if not is_whole:
         return Failed(f"the agent's reply is larger than {_MAX_REPLY // _MIB} MiB")
+    if values_size(bytes(reply)) > _MAX_PARSED:
+        return Failed("the agent's reply has too many JSON values to be read")
     try:
         output = json.loads(reply)["output"]
         text = output if isinstance(output, str) else json.dumps(output, ensure_ascii=False)

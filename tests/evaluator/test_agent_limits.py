@@ -3,10 +3,12 @@
 import asyncio
 import gzip
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,7 +18,9 @@ from aiohttp import web
 
 from rolecast.config.schema import Eval
 from rolecast.evaluator.scoring.unscored import Unscored
+from rolecast.evaluator.trials.database_store import DatabaseStore
 from rolecast.evaluator.trials.targets import Answered, Failed, TrialAccess, call_url, run_command
+from rolecast.store.trials import LongOutput, load_trials, read_output
 from support.gateway import wait_for
 
 pytestmark = pytest.mark.timeout(120)
@@ -193,3 +197,35 @@ def test_the_limits_count_what_a_reply_unpacks_to(provider, start, filler, size,
         return web.Response(body=gzip.compress(start + filler * size + end, 1), headers={"content-encoding": "gzip"})
 
     assert ask(provider, packed) == result
+
+
+def test_a_reply_of_countless_values_or_packed_twice_is_not_read(provider):
+    async def countless(*_):
+        return web.Response(body=b'{"output": 1, "log": [' + b"{}," * 10**6 + b"{}]}")
+
+    async def twice(*_):
+        return web.Response(body=gzip.compress(gzip.compress(b"{}")), headers={"content-encoding": "gzip, gzip"})
+
+    assert ask(provider, countless) == Failed("the agent's reply has too many JSON values to be read")
+    assert "Content-Encoding 'gzip, gzip'" in ask(provider, twice).reason
+
+
+def test_long_outputs_stay_in_the_database_and_are_still_scored_again(evaluated):
+    gateway = evaluated(eval={"scorer": "exact"})
+    spec = gateway.agent["eval"]
+    spec["run"] = f"head -c 30000 /dev/zero | tr '\\0' x; echo; {shlex.join(spec['run'])}"
+    gateway.save()
+    gateway.start().settle()
+    database = gateway.server.database
+    before = {each.session: each for each in load_trials(database, "research")}
+    store = DatabaseStore(database, {})
+    store.save(replace(first := next(iter(before.values())), output=read_output(first.output)))
+
+    spec["scorer"] = "contains"
+    gateway.reload().raise_for_status()
+    gateway.settle()
+
+    after = [each for each in load_trials(database, "research") if each.session in before]
+    assert {type(each.output) for each in (*before.values(), *store.records)} == {LongOutput}
+    assert (max(each.score for each in before.values()), max(each.score for each in after)) == (0, 1)
+    assert all(read_output(each.output).startswith("x" * 30000) for each in after)

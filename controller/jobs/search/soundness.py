@@ -13,7 +13,7 @@ from ....evaluator.trials.diagnosis import Diagnosis, ScoredTrial
 from ....evaluator.trials.plan import EvalPlan
 from ....evaluator.trials.screening import combo_scores
 from ....store.replies import drop_replies_of
-from ....store.trials import TrialRecord
+from ....store.trials import TrialRecord, read_output
 from ...rollout.search_outcome import Findings
 from .cells import SearchCells
 
@@ -137,7 +137,8 @@ class SoundnessCheck:
         if self._plan.scorer and expected is None:
             return []
         others = (each for each in answered if expected is None or items[each.item_hash].expected != expected)
-        other = next((each.output for each in others if each.output != first.output), None)
+        own = read_output(first.output)
+        other = next((output for each in others if (output := read_output(each.output)) != own), None)
         return [_NON_ANSWER] if other is None else [_NON_ANSWER, other]
 
 

@@ -10,7 +10,7 @@ from ....config.settings import Settings, combo_key
 from ....evaluator.trials.database_store import CellKey
 from ....evaluator.trials.plan import TIMED_OUT, EvalPlan, item_hash
 from ....evaluator.trials.session_budgets import budgets_mark, under_budgets
-from ....store.trials import IMPORTED, TrialRecord
+from ....store.trials import IMPORTED, TrialRecord, read_output
 from ...rollout.state import Measured
 
 
@@ -61,7 +61,7 @@ def rescored(record: TrialRecord, plan: EvalPlan) -> TrialRecord:
         return record
     if record.scorer_hash == (today := plan.scorer_hash(item)):
         return record
-    score = scorer.score(record.output, item.expected)
+    score = scorer.score(read_output(record.output), item.expected)
     return replace(record, score=score if isinstance(score, float) else None, scorer_hash=today)
 
 
