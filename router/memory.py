@@ -22,9 +22,12 @@ _MOST_WAITING = 128
 """Each has a socket's buffer of up to 320 KiB that no share counts."""
 _SMALL = 4 * MIB
 """An eighth of the limit is kept for shares up to this size, so that large calls never shut out ordinary ones."""
-_ENDED_BYTES, _GARBAGE_BYTES = 16 * MIB, 4 * MIB
+_ENDED_BYTES, _GARBAGE_BYTES = 48 * MIB, 12 * MIB
+_BURST_BYTES = 64 * MIB
+_SETTLE_S = 0.005
+"""For a call's task, and those that it has cancelled, to end."""
 
-Part = Literal["head", "request", "reply", "text", "translation"]
+Part = Literal["head", "ahead", "unsent", "request", "reply", "text", "translation"]
 
 
 def overloaded() -> ApiError:
@@ -41,8 +44,11 @@ class InFlight:
     def __init__(self, limits: Callable[[], Limits]) -> None:
         self.limits = limits
         self.used = 0
+        self.after_burst: Callable[[], object] | None = None
+        """Is called soon after the calls have freed much memory."""
+        self._peak = 0
         self._waiting: dict[Share, tuple[int, asyncio.Future[None]]] = {}
-        self._ended: list[tuple[weakref.ref[object], int]] = []
+        self._ended: list[tuple[weakref.ref[object] | None, int]] = []
         self._ended_bytes = 0
 
     def resize(self, share: "Share", size: int) -> bool:
@@ -51,6 +57,11 @@ class InFlight:
         if growth > 0 and self.used + growth > _ceiling(share, size):
             return False
         self.used, share.size = self.used + growth, size
+        if self.used > self._peak:
+            self._peak = self.used
+        elif self._peak - self.used > _BURST_BYTES and self.after_burst:
+            self._peak = self.used
+            asyncio.get_running_loop().call_later(2 * _SETTLE_S, self.after_burst)
         if growth < 0 and self._waiting:
             for waiter, (wanted, granted) in self._waiting.items():
                 if not granted.done() and wanted > waiter.size and self.resize(waiter, wanted):
@@ -71,17 +82,17 @@ class InFlight:
             del self._waiting[share]
         return share.size >= size
 
-    def note_ended(self, request: object, size: int) -> None:
+    def note_ended(self, request: object | None, size: int) -> None:
         """Collects garbage if ended calls are still in memory, as after an exception or in a library's cycles.
 
-        Python's own collections go by the number of objects, and a few objects can hold a large body.
+        Python's own collections go by the number of objects, and a few objects can hold a large body. `request`
+        is None for a call that always leaves garbage.
         """
-        if self._ended_bytes >= _ENDED_BYTES:
-            if sum(size for alive, size in self._ended if alive() is not None) >= _GARBAGE_BYTES:
-                gc.collect()
-            self._ended, self._ended_bytes = [], 0
-        self._ended.append((weakref.ref(request), size))
+        self._ended.append((None if request is None else weakref.ref(request), size))
         self._ended_bytes += size
+        if self._ended_bytes >= _ENDED_BYTES:
+            asyncio.get_running_loop().call_later(_SETTLE_S, _collect, self._ended)
+            self._ended, self._ended_bytes = [], 0
 
 
 class Share:
@@ -127,6 +138,11 @@ class Share:
 
 
 current_share: ContextVar[Share | None] = ContextVar("current_share", default=None)
+
+
+def _collect(ended: list[tuple[weakref.ref[object] | None, int]]) -> None:
+    if sum(size for alive, size in ended if alive is None or alive() is not None) >= _GARBAGE_BYTES:
+        gc.collect()
 
 
 def _ceiling(share: Share, size: int) -> int:

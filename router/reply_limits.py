@@ -14,6 +14,7 @@ _MOST_PARSED = 384 * MIB
 _EVENT_COPIES = 8
 """Of an event that is cut out, parsed, translated and written. A stream's whole text may be sent as one, too."""
 _BYTES_A_PIECE = 64
+_LITELLM_COPIES = 4
 _DEFAULTS = Limits()
 
 
@@ -28,11 +29,14 @@ class OverLimit(OSError):
 class ReplyGuard:
     """Follows one reply's bytes. Its methods raise `OverLimit`."""
 
-    __slots__ = ("_checked", "_deadline", "_event", "_event_values", "_key", "_limits", "_share", "_size", "is_stream")
+    __slots__ = (
+        "_checked", "_deadline", "_event", "_event_values", "_is_litellm", "_key", "_limits", "_share", "_size",
+        "is_stream",
+    )  # fmt: skip
 
     def __init__(self, candidate: Candidate, is_stream: bool = False) -> None:
         self.is_stream = is_stream
-        self._key = candidate.key
+        self._key, self._is_litellm = candidate.key, candidate.protocol == "litellm"
         self._share = current_share.get()
         self._limits = self._share.limits if self._share else _DEFAULTS
         self._deadline = time.monotonic() + max(self._limits.reply_timeout, candidate.timeout)
@@ -60,7 +64,8 @@ class ReplyGuard:
         if self._event_values > _MOST_PARSED // 2:
             raise self._too_large("has an event with too many JSON values to be read")
         # Of a stream, only what waits in buffers and an unfinished event are held. Its text is counted apart.
-        streamed = min(self._size // 4, 2 * MIB) + _EVENT_COPIES * self._event + self._event_values
+        buffered = min(self._size, 4 * STEP) + min(self._size // 4, 2 * MIB)
+        streamed = buffered + _EVENT_COPIES * self._event + self._event_values
         await self._hold("reply", streamed if self.is_stream else self._size)
 
     def check_size(self, size: int) -> None:
@@ -74,6 +79,10 @@ class ReplyGuard:
             parsed = parsed_size(body)
             if parsed > max(_MOST_PARSED, 2 * self._limits.reply_mb * MIB):
                 raise self._too_large("would take too much memory to read")
+            if self._is_litellm:
+                parsed += _LITELLM_COPIES * len(body)
+                if 2 * len(body) + parsed > self._limits.in_flight_mb * MIB:
+                    raise self._too_large("would take litellm more memory to read than `limits.in_flight_mb`")
             await self._hold("reply", 2 * len(body) + parsed)
 
     async def check_text(self, characters: int, pieces: int, copied: int) -> None:

@@ -41,6 +41,8 @@ class TraceWriter:
         self._free_bytes = capacity_bytes
         self._patience_s = patience_s
         self._calls: deque[Call] = deque()
+        self._sizes: deque[int] = deque()
+        """As they were counted, since storing a call may change it."""
         self._counting = threading.Lock()
         self._quiet_until: dict[str, float] = {}
         self._waiters: deque[Future[None]] = deque()
@@ -58,6 +60,7 @@ class TraceWriter:
         with self._counting:
             if len(self._calls) < self._capacity and size <= self._free_bytes:
                 self._free_bytes -= size
+                self._sizes.append(size)
                 self._calls.append(call)
                 return
         self._lose("Traces are being lost, because %d are waiting for the database already", len(self._calls))
@@ -110,7 +113,7 @@ class TraceWriter:
             batch, size = [], 0
             while len(batch) < min(left, _BATCH) and size < _BATCH_BYTES:
                 batch.append(self._calls[len(batch)])
-                size += _size(batch[-1])
+                size += self._sizes[len(batch) - 1]
             self._save(batch)
             left -= len(batch)
 
@@ -130,7 +133,9 @@ class TraceWriter:
             cause = str(error).partition("\n")[0]
             self._lose("The database refused the trace of request %s: %s", oldest[0].request_id, cause)
         with self._counting:
-            self._free_bytes += sum(_size(self._calls.popleft()) for _ in oldest)
+            for _ in oldest:
+                self._calls.popleft()
+                self._free_bytes += self._sizes.popleft()
 
     def _lose(self, message: str, *details: object) -> None:
         """Counts every loss, and logs each kind once a minute."""
@@ -142,4 +147,5 @@ class TraceWriter:
 
 
 def _size(call: Call) -> int:
-    return _BYTES_A_CALL + len(call.content or "") + len(call.served_model or "")
+    texts = (call.content, call.served_model, call.session, call.tags, call.traceparent)
+    return _BYTES_A_CALL + sum([text.__sizeof__() for text in texts if text])

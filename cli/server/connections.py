@@ -5,21 +5,26 @@ uvicorn has neither limit. One periodic sweep looks at all connections, so a req
 
 import asyncio
 import time
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.server import ServerState
 
 from ...router.errors import ApiError
 from ...router.gateway import Gateway
 from ...router.http.asgi import DEPARTURE, Departure
-from ...router.memory import Share, overloaded
+from ...router.memory import Part, Share, overloaded
 from ...router.periodic import PeriodicTask
 from ...router.protocols.registry import error_body_for
 
 _HEAD_BYTES, _MOST_HEADERS, _BYTES_A_HEADER = 64 * 1024, 256, 150
-_MOST_PIPELINED = 32
+_USUAL_HEAD_BYTES = 8 * 1024
+"""A larger head is counted for as long as its connection lasts, so that connection ends with its reply."""
+_HEAD_COPIES = 6
+"""It is also held as text, at up to four bytes a character, and may be forwarded."""
+_MOST_PIPELINED, _BYTES_A_REQUEST = 32, 4096
 _PROGRESS_BYTES = 16 * 1024
 """A body that grows by less than this in `limits.client_timeout` has stalled."""
 _TIMEOUTS_A_BODY = 12
@@ -36,8 +41,10 @@ class Connection(HttpToolsProtocol):
         self._gateway = gateway
         self.url, self.headers = b"", []
         self._is_receiving, self._is_in_body = True, False
-        self._head_bytes = self._new_body_bytes = 0
-        self._head_share: Share | None = None
+        self._head_bytes = self._new_body_bytes = self._ahead_bytes = 0
+        self._share: Share | None = None
+        """For what the connection holds beside its call. An ordinary one has none."""
+        self._earlier: Sequence[RequestResponseCycle] = ()
         self._refusal: ApiError | None = None
         self._began: float | None = None
         """When a sweep first saw the head or the body that is arriving."""
@@ -52,7 +59,8 @@ class Connection(HttpToolsProtocol):
             self._refuse(ApiError(503, "gateway_overloaded", message))
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._release_head()
+        self._disconnect()
+        self._release()
         super().connection_lost(exc)
         self._departure.announce()
 
@@ -60,14 +68,16 @@ class Connection(HttpToolsProtocol):
         self._is_receiving = True
         self._head_bytes += len(data)
         super().data_received(data)
+        if self.pipeline and not self.transport.is_closing():
+            self._ahead_bytes += len(data)
+            if not self._hold("ahead", _HEAD_COPIES * self._ahead_bytes + _BYTES_A_REQUEST * len(self.pipeline)):
+                self._refuse(overloaded())
         if not self._head_bytes or self.transport.is_closing():  # The parser has passed on all that came.
             return
         if self._head_bytes > _HEAD_BYTES or len(self.headers) > _MOST_HEADERS:
             self._refuse(_head_too_large())
-        elif not self._is_in_body:
-            self._head_share = self._head_share or Share(self._gateway.upstream.in_flight)
-            if not self._head_share.take("head", self._head_bytes + _BYTES_A_HEADER * len(self.headers)):
-                self._refuse(overloaded())
+        elif not self._is_in_body and not self._hold("head", self._head_bytes + _BYTES_A_HEADER * len(self.headers)):
+            self._refuse(overloaded())
 
     def on_message_begin(self) -> None:
         self._is_receiving = True
@@ -75,16 +85,22 @@ class Connection(HttpToolsProtocol):
         self.scope[DEPARTURE] = self._departure  # pyright: ignore[reportGeneralTypeIssues]
 
     def on_headers_complete(self) -> None:
-        if len(self.headers) > _MOST_HEADERS or (self._head_bytes > _HEAD_BYTES and self._head_size() > _HEAD_BYTES):
+        size = self._head_size() if self._head_bytes > _USUAL_HEAD_BYTES or self.pipeline else 0
+        is_large = size > _USUAL_HEAD_BYTES
+        if len(self.headers) > _MOST_HEADERS or size > _HEAD_BYTES:
             self._refusal = _head_too_large()
         elif len(self.pipeline) >= _MOST_PIPELINED:
             self._refusal = ApiError(429, "rate_limited", "Too many requests were sent ahead on one connection.")
+        elif (is_large or self._share) and not self._hold("head", _HEAD_COPIES * size if is_large else 0):
+            self._refusal = overloaded()
         if self._refusal:
             raise self._refusal  # This stops the parser, and uvicorn then calls `send_400_response`.
         self._is_in_body, self._head_bytes, self._began = True, 0, None
-        if self._head_share:
-            self._release_head()
+        if self.cycle and not self.cycle.response_complete:
+            self._earlier = [each for each in (*self._earlier, self.cycle) if not each.response_complete]
         super().on_headers_complete()
+        if is_large:
+            self.cycle.keep_alive = False
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
@@ -98,6 +114,16 @@ class Connection(HttpToolsProtocol):
         if self.flow.read_paused and not self.pipeline:
             self.flow.resume_reading()  # A large body has paused it, and only a read shows that the client has left.
 
+    def on_response_complete(self) -> None:
+        """uvicorn would keep the last request's headers, and a body that was refused unread, until the next one."""
+        cycle = self.cycle
+        if cycle.response_complete:
+            cycle.body.clear()
+            cycle.scope["headers"].clear()  # pyright: ignore[reportAttributeAccessIssue]
+            if self._share and cycle.keep_alive:
+                self._release()
+        super().on_response_complete()
+
     def send_400_response(self, msg: str) -> None:
         if self._refusal:
             self._refuse(self._refusal)
@@ -109,7 +135,7 @@ class Connection(HttpToolsProtocol):
         super().resume_writing()
 
     def drop_if_stalled(self, now: float, timeout_s: float) -> None:
-        if self._has_stopped_reading(now, timeout_s):
+        if self._has_stopped_reading(now, timeout_s) or (not self._has_room_for_unsent() and self._sent_at < now):
             self._gateway.metrics.refused("client_timeout")
             self.transport.abort()
         elif self.transport.is_closing():
@@ -140,10 +166,17 @@ class Connection(HttpToolsProtocol):
     def _head_size(self) -> int:
         return len(self.url) + sum(len(name) + len(value) for name, value in self.headers)
 
-    def _release_head(self) -> None:
-        if self._head_share:
-            self._head_share.close()
-            self._head_share = None
+    def _has_room_for_unsent(self) -> bool:
+        return not (self._unsent or self._share) or self._hold("unsent", self._unsent)
+
+    def _hold(self, part: Part, size: int) -> bool:
+        self._share = self._share or Share(self._gateway.upstream.in_flight)
+        return self._share.take(part, size)
+
+    def _release(self) -> None:
+        if self._share:
+            self._share.close()
+        self._share, self._ahead_bytes, self._earlier = None, 0, ()
 
     def _refuse(self, error: ApiError) -> None:
         """Answers, unless that would fall into another reply, and closes the connection."""
@@ -156,9 +189,15 @@ class Connection(HttpToolsProtocol):
             lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
             status = f"HTTP/1.1 {error.status} {HTTPStatus(error.status).phrase}"
             self.transport.write(f"{status}\r\n{lines}connection: close\r\n\r\n".encode() + body)
-        if cycle and not cycle.response_complete:
-            cycle.disconnected = True
+        self._disconnect()
         self.transport.close()
+
+    def _disconnect(self) -> None:
+        """uvicorn tells only the last of the requests that were sent ahead, and not the one that is being served."""
+        for cycle in (*self._earlier, self.cycle):
+            if cycle and not cycle.response_complete:
+                cycle.disconnected = True
+                cycle.message_event.set()
 
 
 def _head_too_large() -> ApiError:

@@ -26,6 +26,7 @@ from ...controller.runtime.metrics import LoopMetrics, Vitals
 from ...controller.runtime.service import Controller
 from ...router.access import is_loopback
 from ...router.gateway import Gateway
+from ...router.memory import InFlight
 from ...router.telemetry.log import observe
 from ...store.db.database import Database
 from ...store.db.schema import open_database
@@ -115,7 +116,7 @@ class Server(uvicorn.Server):
         if self._ipc:
             await self._join(self._ipc)
         if not self._embedded:
-            _tune_interpreter()
+            _tune_interpreter(self.gateway.upstream.in_flight)
         await super().startup([self._socket])
         self.on_ready()
         if not self._embedded:
@@ -177,7 +178,7 @@ class Server(uvicorn.Server):
         await ipc.listen({"vitals": vitals, "flush": flush, "reload": reload})
 
 
-def _tune_interpreter() -> None:
+def _tune_interpreter(in_flight: InFlight) -> None:
     gc.freeze()  # A full collection would otherwise walk every imported object, and stall all requests.
     gc.set_threshold(10_000)
     sys.setswitchinterval(0.0005)  # How long a request may wait for a thread that writes traces or takes a step.
@@ -186,6 +187,7 @@ def _tune_interpreter() -> None:
         mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
         mallopt(mmap_threshold, 2 * 2**20)
         mallopt(trim_threshold, 8 * 2**20)
+        in_flight.after_burst = partial(ctypes.CDLL(None).malloc_trim, ctypes.c_size_t(0))  # And smaller ones too.
 
 
 def open_checked(settings: Settings, host: str) -> Database:

@@ -15,7 +15,8 @@ DEPARTURE = "rolecast.departure"
 """The key of the connection's `Departure` in a request's scope."""
 _LISTS = ("anthropic-beta", "openai-beta", "baggage", "tracestate", "x-rolecast-tags")
 """Headers that may come in several lines."""
-_BYTES_A_CALL = 32 * 1024
+_BYTES_A_CALL = 128 * 1024
+"""Its objects, its headers, its connection to the provider, and the first 64 KiB of its reply."""
 _COPIES = 3
 """The client's body, its translated or fitted fields, and the body that the provider gets."""
 _MOST_VALUES_SIZE = 96 * MIB

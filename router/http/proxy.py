@@ -20,9 +20,8 @@ from ...store.searches import begin_trial_calls
 from ..access import Caller, wrong_trial_key
 from ..errors import ApiError, database_down
 from ..gateway import Gateway
-from ..json_size import values_size
 from ..limits.daily import DailyCaps
-from ..memory import MIB, Share, current_share
+from ..memory import MIB, Share
 from ..protocols.base import QUERY, Endpoint
 from ..protocols.registry import EMBEDDINGS, ENDPOINTS, stored_route
 from ..response import error_response
@@ -32,11 +31,12 @@ from ..sessions.routing import Routing
 from ..sessions.segments import HEADER as SEGMENT_HEADER
 from ..sessions.segments import segment_of
 from ..upstream.client import lost_time
-from .asgi import DEPARTURE, headers_of, hold_request, read_body, respond
+from .asgi import DEPARTURE, Headers, headers_of, hold_request, read_body, respond
 from .call import ProxiedCall
 from .client_api import known_agent, role_for
 from .embedding_target import embedding_model, unknown_payer
 from .identity import TRIAL_SESSION, checked_session, checked_tags, session_of
+from .parsed_memory import hold_parsed, parsed_memory
 from .relay import Relay
 from .stored_responses import relay_stored
 from .unserved import unserved
@@ -44,9 +44,7 @@ from .unserved import unserved
 _ENDPOINTS = {endpoint.path.encode(): endpoint for endpoint in ENDPOINTS}
 _ROUTE = re.compile(rb"(?:/s/(.+))?/v1/(%s)/?" % b"|".join(_ENDPOINTS))
 _OTHER_ROUTE = re.compile(rb"(?:/s/(.+))?/v1/(.+?)/?")
-_WATCHED_BYTES = 32 * 1024
-_LITELLM_COPIES = 5
-"""The further copies of a request that are held while litellm carries it."""
+_WATCHED_BYTES = 256 * 1024
 
 
 class Proxy:
@@ -66,24 +64,29 @@ class Proxy:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         endpoint, from_path = _route_of(scope) if scope["type"] == "http" else (None, None)
-        share = Share(self._gateway.upstream.in_flight)
+        share, refusal = Share(self._gateway.upstream.in_flight), None
         if endpoint is None:
             with share:
                 await self._rest(scope, receive, send)
             return
         try:
             with share:
-                await self._serve(scope, receive, send, endpoint, unquote(from_path) if from_path else None)
+                await self._serve(scope, receive, send, share, endpoint, unquote(from_path) if from_path else None)
         except (ApiError, Unavailable) as error:
-            api_error = error if isinstance(error, ApiError) else database_down()
-            self._gateway.metrics.refused(api_error.code)
-            response = error_response(endpoint, api_error)
-            await respond(send, response.status, response.headers, response.body)
+            refusal = self._refusal(endpoint, error if isinstance(error, ApiError) else database_down())
         except ClientDisconnect:
-            pass
+            return
+        if refusal:
+            await respond(send, *refusal)
+
+    def _refusal(self, endpoint: Endpoint, error: ApiError) -> tuple[int, Headers, bytes]:
+        """Holds nothing of the error, whose traceback would keep the request's body in memory."""
+        self._gateway.metrics.refused(error.code)
+        response = error_response(endpoint, error)
+        return response.status, response.headers, response.body
 
     async def _serve(
-        self, scope: Scope, receive: Receive, send: Send, endpoint: Endpoint, from_path: str | None
+        self, scope: Scope, receive: Receive, send: Send, share: Share, endpoint: Endpoint, from_path: str | None
     ) -> None:
         gateway, headers = self._gateway, headers_of(scope)
         if scope["method"] != endpoint.method:
@@ -97,6 +100,7 @@ class Proxy:
         trial = await gateway.pinner.trial(gateway.routing, session, caller.trial_key) if caller.trial_key else None
         if endpoint not in ENDPOINTS:
             endpoint.check_query(headers)
+            await hold_request(0)
             await relay_stored(gateway, endpoint, await self._pins_of(caller, session, trial, headers), headers, send)
             return
         request = endpoint.parse(await read_body(receive, headers, gateway.settings.limits.body_mb * MIB, MIB))
@@ -130,9 +134,8 @@ class Proxy:
         keys = gateway.access.provider_keys
         call = ProxiedCall(gateway, routing, request, agent, role, cached, keys, self._erasures, tags, segment, named)
         endpoint.check_candidate(call.tracer.candidate)
-        if call.tracer.candidate.protocol == "litellm" and (share := current_share.get()):
-            parsed = sum(len(field) + values_size(bytes(field)) for field in request.fields.values())
-            await hold_request(share.size_of("request") + _LITELLM_COPIES * parsed)
+        if parsed := parsed_memory(request, call.tracer.candidate):
+            await hold_parsed(parsed, call.tracer.candidate)
         if cached is None and session is not None:
             call.tracer.purpose = call.tracer.purpose._replace(session=session)
         if spec.budgets.limits and cached and endpoint.is_billed and not (cached.pin.ended and cached.pin.search_id):
@@ -148,8 +151,9 @@ class Proxy:
                 lost_time.set(None)
             if call.shared:
                 await call.shared.close()
-            if request.size > _WATCHED_BYTES:
-                gateway.upstream.in_flight.note_ended(request, request.size)
+            if share.size > _WATCHED_BYTES:
+                is_litellm = call.tracer.candidate.protocol == "litellm"
+                gateway.upstream.in_flight.note_ended(None if is_litellm else request, share.size)
 
     async def _pin(
         self,

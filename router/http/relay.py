@@ -32,6 +32,8 @@ class Relay:
         """Whole events that were sent on. They are read, in one go, only for their text or for an estimate."""
         self._pieces = self._characters = 0
         """Of the reply's text, as far as it has been counted."""
+        self._width = 1
+        """The most bytes that a character takes once the text is joined. One emoji makes it 4 for all of them."""
 
     async def run(self, headers: Mapping[str, str], departure: Departure) -> None:
         call = self._call
@@ -125,10 +127,12 @@ class Relay:
         """Raises `OverLimit` if the text that is kept of the stream has grown too large."""
         self._catch_up()
         call, reply = self._call, self._call.tracer.reply
-        self._characters += sum(map(len, reply.pieces[self._pieces :]))
+        new = reply.pieces[self._pieces :]
+        self._characters += sum(map(len, new))
+        self._width = self._width if all(map(str.isascii, new)) else 4
         self._pieces = len(reply.pieces)
         copied = (call.capture.kept_bytes if call.capture else 0) + (call.shared.kept_bytes if call.shared else 0)
-        characters = self._characters + reply.metered.unseen_characters
+        characters = self._width * self._characters + reply.metered.unseen_characters
         await ReplyGuard(call.tracer.candidate).check_text(characters, self._pieces, copied)
 
     async def _end(self, was_aborted: bool, refusal: ApiError | None) -> bytes:

@@ -20,7 +20,7 @@ from ..sessions.pinning import CachedPin
 from .session import Account, Breach, BudgetReservation
 
 _Key = tuple[str, str]
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 _FRESH_S = 1.0
 """An account that was last read longer ago is read before its next call."""
 _POLL_S, _FOLLOWED_S, _MOST_FOLLOWED, _BATCH = 0.4, 60.0, 2000, 500

@@ -15,6 +15,8 @@ from .usage import Metered, UsageFormat
 Json = dict[str, Any]
 QUERY = "?"
 """The key under which a client's query string is kept among its headers. No header can have this name."""
+_MOST_FIELDS = 256
+"""The vendors' routes have about 40."""
 
 
 @dataclass(slots=True, weakref_slot=True)
@@ -128,6 +130,8 @@ class Endpoint(ABC):
             request = Request(self, split_object(body), "", False, len(body))
         except ValueError as error:
             raise ApiError(400, "invalid_json", f"The body must be a JSON object: {error}.") from None
+        if len(request.fields) > _MOST_FIELDS:
+            raise ApiError(400, "invalid_request", f"The body may have at most {_MOST_FIELDS} fields at its top level.")
         model, stream = request.value("model"), request.value("stream")
         if not isinstance(model, str) or not model:
             raise ApiError(400, "invalid_request", f"`model` must be a string: {self.model_form}.", "model")

@@ -18,6 +18,7 @@ from .replies import assistant_message, streamed_message
 REQUEST_BYTES = 8 * 2**20
 REPLY_BYTES = 32 * 2**20
 """As it was sent. A stream takes a few hundred bytes for each token."""
+_BYTES_A_PART = 100
 
 LeftOut = Literal["too_large", "session_full", "queue_full", "stateful", "unreadable"]
 """Why a call of a sampled session has no recording."""
@@ -36,7 +37,7 @@ class Capture:
 
     @property
     def size(self) -> int:
-        return self._request.size + self._reply_bytes
+        return self._request.size + _BYTES_A_PART * (len(self._request.fields) + len(self._reply)) + self._reply_bytes
 
     @property
     def kept_bytes(self) -> int:

@@ -24,7 +24,7 @@ from .capture import Capture, LeftOut
 
 log = logging.getLogger("rolecast")
 QUEUE_BYTES = 48 * 2**20
-_BYTES_A_CALL = 2000
+_BYTES_A_CALL = 3000
 _BATCH, _BATCH_BYTES = 200, 8 * 2**20
 _STORE_S, _READ_S = 0.5, 10.0
 
@@ -95,7 +95,7 @@ class Recorder:
         with self._counting:
             if self._queued_bytes + _size(capture) <= QUEUE_BYTES:
                 self._queued_bytes += _size(capture)
-                self._queue.append((call, capture))
+                self._queue.append((replace(call, content=None, tags="", traceparent=None), capture))
                 return
         self._leave_out(call.agent, "queue_full")
 

@@ -26,7 +26,8 @@ from .routing import Routing
 
 Segmenter = Callable[[], str | None]
 
-_REMEMBERED = 100_000
+_CACHE_BYTES, _BYTES_A_PIN = 48 * 2**20, 700
+"""About 60,000 sessions. One that is forgotten costs a read of the database."""
 _FOLLOW_S = 0.5
 _OVERLAP_S = 5.0
 """For a move that is slow to commit, and for clocks that differ."""
@@ -45,6 +46,8 @@ class CachedPin:
     """This process stored the pin, and has yet to open an account for the session's budgets."""
     trying: dict[str, str] = field(default_factory=dict)
     """By role, the fallback that is being called in an outage, before the pin has moved to it."""
+    size: int = 0
+    """What it counts as in the cache, in bytes."""
 
 
 class Pinner:
@@ -68,6 +71,7 @@ class Pinner:
         self._clock = clock
         self._random = random
         self._cache: OrderedDict[tuple[str, str], CachedPin] = OrderedDict()
+        self._cached_bytes = 0
         self._settling: dict[tuple[str, str], asyncio.Task[CachedPin]] = {}
         self._unstored: dict[tuple[str, str], CachedPin] = {}
         self._claims = DbBatcher("new pins", self._store.claim_all, database.writes, batch=200)
@@ -101,7 +105,7 @@ class Pinner:
         now, is_behind = self._clock(), self._active_config.is_behind
         cached = self._cache.get(key)
         if cached and cached.is_outdated:
-            del self._cache[key]
+            self._cached_bytes -= self._cache.pop(key).size
         elif cached and cached.stored and routing.successor(cached.pin, role, now, is_behind) is None:
             self._cache.move_to_end(key)
             if now - cached.pin.last_seen_at > routing.settings.agents[agent].pin_ttl / 1000:
@@ -181,7 +185,7 @@ class Pinner:
         known, draw = self._cache.get(key), self._random.random
         offer = known.pin if known else routing.new_pin(*key, now, draw(), draw(), tags, segment)
         if known is None and routing.settings.deployments:
-            offer = replace(offer, lineup=spread(offer.lineup, routing.settings, offer.session))
+            offer = replace(offer, lineup=routing.shared(spread(offer.lineup, routing.settings, offer.session)))
         if known is None and (rank := self._recorder.rank_for(routing, offer, now)) is not None:
             offer = replace(offer, sample_rank=rank)
         try:
@@ -199,13 +203,20 @@ class Pinner:
         if cached.pin.search_id is None:  # A trial's session is read afresh each time, to see that it is still open.
             if cached.pin.last_seen_at != now:
                 cached.pin = replace(cached.pin, last_seen_at=now)
-            self._cache[key] = cached
-            self._cache.move_to_end(key)
-            if len(self._cache) > _REMEMBERED:
-                self._unstored.pop(self._cache.popitem(last=False)[0], None)
+            self._remember(key, cached)
         if not cached.stored:
             self._unstored[key] = cached
         return cached
+
+    def _remember(self, key: tuple[str, str], cached: CachedPin) -> None:
+        cached.size = _BYTES_A_PIN + cached.pin.session.__sizeof__() + cached.pin.tags.__sizeof__()
+        earlier = self._cache.pop(key, None)
+        self._cache[key] = cached
+        self._cached_bytes += cached.size - (earlier.size if earlier else 0)
+        while self._cached_bytes > _CACHE_BYTES:
+            oldest, forgotten = self._cache.popitem(last=False)
+            self._cached_bytes -= forgotten.size
+            self._unstored.pop(oldest, None)
 
     async def _store_unstored(self) -> None:
         """After an outage, other processes may get the next call or the feedback of a session that began in it."""

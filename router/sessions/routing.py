@@ -11,6 +11,7 @@ from ...store.plans import Plan, Share, judged_shares
 from ..errors import ApiError
 
 _REMEMBERED = 10_000
+_MOST_SHARED = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class Routing:
                     self.names.setdefault(alias, (name, role))
         self._patterns.sort(key=lambda entry: -len(entry[0]))
         self._removed: dict[tuple[str, str, bool], bool] = {}
+        self._spread: dict[tuple[str | None, ...], Lineup] = {}
         self._choices: dict[tuple[str, str | None], list[Assignment]] = {}
         for name, agent in settings.agents.items():
             for segment in (None, *agent.segments):
@@ -61,6 +63,13 @@ class Routing:
 
     def champion(self, agent: str, segment: str | None = None) -> Lineup:
         return (self._choices.get((agent, segment)) or self._choices[agent, None])[-1].lineup
+
+    def shared(self, lineup: Lineup) -> Lineup:
+        """One object for all the new pins that have this combo at these deployments, as each takes several KB."""
+        if len(self._spread) >= _MOST_SHARED:
+            self._spread.clear()
+        key = (lineup.key, *(each.deployment for each in lineup.candidates.values()))
+        return self._spread.setdefault(key, lineup)
 
     def version(self, agent: str) -> int:
         return self.plans[agent].version if agent in self.plans else 0

@@ -64,8 +64,10 @@ async def send_request(
         tracer = Tracer(purpose, candidate, candidate.price, request, clock)
         sending = send(candidate, request, {}, cache_key)
     try:
-        with Share(upstream.in_flight):
+        with Share(upstream.in_flight) as share:
             response = await sending
+            if share.size:
+                upstream.in_flight.note_ended(None if candidate.protocol == "litellm" else request, share.size)
     except asyncio.CancelledError:
         if upstream.cut_off and context.is_background and not context.is_waiting:  # The provider may bill it.
             upstream.cut_off(tracer.finish(CLIENT_GONE, "client_gone"))

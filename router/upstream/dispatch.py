@@ -22,6 +22,7 @@ from ..translation import translated
 from ..translation.via_litellm.embeddings import embed
 
 _REFUSALS = (400, 422)
+_USUAL_BYTES = 4096
 _MOST_RESENDS = 3
 """A provider may name only one setting in each refusal."""
 _MOST_HISTORY_MENDS = 2
@@ -128,7 +129,10 @@ class Dispatcher:
         headers = {**client, **draft.headers} if draft.headers else client
 
         async def post() -> Response:
-            fitted = FittedRequest(protocol, draft.fields(), request.model, request.stream, request.size, is_translated)
+            fields = draft.fields()
+            if request.size > _USUAL_BYTES:
+                draft.set_encoded(fields)  # It then holds nothing parsed while the model answers.
+            fitted = FittedRequest(protocol, fields, request.model, request.stream, request.size, is_translated)
             return await self._post(candidate, fitted, headers, cache_key)
 
         return await self._mending(candidate, protocol, draft, post)

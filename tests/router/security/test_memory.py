@@ -72,13 +72,16 @@ def test_ended_calls_that_a_cycle_holds_are_collected():
     class Held:
         pass
 
+    async def end():
+        in_flight.note_ended(alive(), 50 * MIB)
+        await asyncio.sleep(0.01)
+
     in_flight, held = InFlight(Limits), Held()
     held.itself, alive = held, weakref.ref(held)
     gc.disable()
     try:
-        in_flight.note_ended(held, 20 * MIB)
         del held
-        in_flight.note_ended(Held(), MIB)
+        asyncio.run(end())
     finally:
         gc.enable()
 
