@@ -20,7 +20,7 @@ ToolFitter = Callable[[Draft, VendorRules, Json], Json]
 
 _HASH_LENGTH = 8
 _STRICTEST = VendorRules(longest_tool_name=64)
-_MOST_CACHED, _LARGEST_CACHED = 64, 500_000
+_MOST_CACHED, _LARGEST_CACHED, _ALL_CACHED = 64, 500_000, 4_000_000
 _NAME_FIELD = re.compile(rb'("name"\s*:\s*)"([\w-]+)"')
 
 
@@ -50,7 +50,7 @@ def fit_tools(draft: Draft, vendor: VendorRules, fit_tool: ToolFitter) -> None:
                 apart.set("tools", fitted)
         found = _FittedTools(given.copy(), apart.encoded("tools") if apart.notes else None, apart.names, apart.notes)
         if len(given) <= _LARGEST_CACHED:
-            if len(_cache) >= _MOST_CACHED:
+            if len(_cache) >= _MOST_CACHED or sum(len(each.given) for each in _cache.values()) > _ALL_CACHED:
                 _cache.clear()
             _cache[key] = found
     if found.fitted is not None:

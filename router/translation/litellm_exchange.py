@@ -1,5 +1,6 @@
 """A translated call that litellm carries, with its usage, errors and ending read from the provider's own bytes."""
 
+import weakref
 from collections.abc import AsyncIterator, Iterator, Mapping
 
 import aiohttp
@@ -30,7 +31,7 @@ async def through_litellm(
 ) -> Response:
     """`chat` is the client's `request` in Chat's form. Every failure is a reply, too."""
     tap, stream = Tap(request.stream, ReplyGuard(candidate)), None
-    token = current_tap.set(tap)
+    token = current_tap.set(weakref.ref(tap))
     try:
         headers = {name: client[name] for name in _FORWARDED if name in client}
         reply = await litellm_call.send(candidate, chat, headers, cache_key, tap)

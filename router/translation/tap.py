@@ -1,6 +1,6 @@
 """Watches a call's HTTP exchange. litellm makes up usage and endings, and rewrites errors, so they are read here."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextvars import ContextVar
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
@@ -33,7 +33,8 @@ class Tap:
             await self.response.aclose()
 
 
-current_tap: ContextVar[Tap | None] = ContextVar("current_tap", default=None)
+current_tap: ContextVar[Callable[[], Tap | None]] = ContextVar("current_tap", default=lambda: None)
+"""A weak reference, as pooled connections and litellm's own tasks keep the context in which they began."""
 
 
 class _Watched(httpx.AsyncByteStream):
@@ -62,7 +63,7 @@ class _Watched(httpx.AsyncByteStream):
 
 
 async def _on_request(request: httpx.Request) -> None:
-    if tap := current_tap.get():
+    if tap := current_tap.get()():
         tap.sent, tap.response = True, None
         request.headers["accept-encoding"] = "identity"  # The meter reads the bytes before httpx decodes them.
         keys = [request.headers.get(name, "").removeprefix("Bearer ") for name in _KEY_HEADERS]
@@ -70,7 +71,7 @@ async def _on_request(request: httpx.Request) -> None:
 
 
 async def _on_response(response: httpx.Response) -> None:
-    if tap := current_tap.get():
+    if tap := current_tap.get()():
         tap.response = response
         if 300 <= response.status_code < 400:  # Following it would take the key to another address.
             raise httpx.TooManyRedirects("The provider answered with a redirect.")

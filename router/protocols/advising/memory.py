@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_MOST_CONTINUATIONS = 50_000
+_MOST_BYTES, _BYTES_AN_ID = 24 * 2**20, 100
+"""About 50,000 continuations."""
 
 
 class Continuation(NamedTuple):
@@ -22,8 +23,19 @@ class AdvisorMemory:
     """The address, executor and advisor for which a provider has refused its own advisor tool."""
     continuations: dict[str, Continuation] = field(default_factory=dict)
     """By the id that the client has: a response's, or a conversation's."""
+    _bytes: int = 0
 
     def keep(self, known_as: str, continuation: Continuation) -> None:
+        self.forget(known_as)
         self.continuations[known_as] = continuation
-        if len(self.continuations) > _MOST_CONTINUATIONS:
-            del self.continuations[next(iter(self.continuations))]
+        self._bytes += _size(known_as, continuation)
+        while self._bytes > _MOST_BYTES:
+            self.forget(next(iter(self.continuations)))
+
+    def forget(self, known_as: str) -> None:
+        if continuation := self.continuations.pop(known_as, None):
+            self._bytes -= _size(known_as, continuation)
+
+
+def _size(known_as: str, continuation: Continuation) -> int:
+    return sum(_BYTES_AN_ID + id.__sizeof__() for id in (known_as, continuation.response_id, *continuation.unanswered))

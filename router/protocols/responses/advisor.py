@@ -135,7 +135,7 @@ class ResponsesTurn(AdvisedTurn):
             response |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
         response = self._as_asked(response)
         known_as, last = self._conversation or str(response.get("id")), str(self._response.get("id"))
-        self._memory.continuations.pop(known_as, None)
+        self._memory.forget(known_as)
         if self._is_stored and (self.asks or str(response.get("id")) != last):
             self._memory.keep(known_as, Continuation(last, tuple(self.asks)))
         return response

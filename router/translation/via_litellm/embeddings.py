@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import struct
+import weakref
 from typing import Any
 
 from ....config.settings import Candidate
@@ -22,7 +23,7 @@ _READ_OPENAI_TOKENS = ("openai", "azure")
 
 async def embed(candidate: Candidate, request: Request) -> Response:
     """Every failure is a reply, too."""
-    token = current_tap.set(tap := Tap(False, ReplyGuard(candidate)))
+    token = current_tap.set(weakref.ref(tap := Tap(False, ReplyGuard(candidate))))
     try:
         body = await _embeddings(candidate, object_in(request.endpoint.body_for(request, candidate)))
     except ApiError as error:
