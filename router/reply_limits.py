@@ -15,6 +15,7 @@ _EVENT_COPIES = 8
 """Of an event that is cut out, parsed, translated and written. A stream's whole text may be sent as one, too."""
 _BYTES_A_PIECE = 64
 _LITELLM_COPIES = 4
+"""A whole reply takes so many times the memory if litellm carries it, and may be only that fraction as large."""
 _DEFAULTS = Limits()
 
 
@@ -30,13 +31,14 @@ class ReplyGuard:
     """Follows one reply's bytes. Its methods raise `OverLimit`."""
 
     __slots__ = (
-        "_checked", "_deadline", "_event", "_event_values", "_is_litellm", "_key", "_limits", "_share", "_size",
+        "_checked", "_copies", "_deadline", "_event", "_event_values", "_key", "_limits", "_share", "_size",
         "is_stream",
     )  # fmt: skip
 
     def __init__(self, candidate: Candidate, is_stream: bool = False) -> None:
         self.is_stream = is_stream
-        self._key, self._is_litellm = candidate.key, candidate.protocol == "litellm"
+        self._key = candidate.key
+        self._copies = _LITELLM_COPIES if candidate.protocol == "litellm" else 1
         self._share = current_share.get()
         self._limits = self._share.limits if self._share else _DEFAULTS
         self._deadline = time.monotonic() + max(self._limits.reply_timeout, candidate.timeout)
@@ -66,11 +68,14 @@ class ReplyGuard:
         # Of a stream, only what waits in buffers and an unfinished event are held. Its text is counted apart.
         buffered = min(self._size, 4 * STEP) + min(self._size // 4, 2 * MIB)
         streamed = buffered + _EVENT_COPIES * self._event + self._event_values
-        await self._hold("reply", streamed if self.is_stream else self._size)
+        await self._hold("reply", streamed if self.is_stream else self._copies * self._size)
 
     def check_size(self, size: int) -> None:
         if size > self._limits.reply_mb * MIB:
             raise self._too_large(f"is larger than {self._limits.reply_mb} MiB (`limits.reply_mb`)")
+        if not self.is_stream and self._copies * size > self._limits.reply_mb * MIB:
+            most = self._limits.reply_mb / self._copies
+            raise self._too_large(f"is larger than {most:g} MiB, which is a litellm model's part of `limits.reply_mb`")
 
     async def check_whole(self, body: bytes) -> None:
         """Finds room to parse a reply that is not streamed, and to write it again."""
@@ -79,11 +84,7 @@ class ReplyGuard:
             parsed = parsed_size(body)
             if parsed > max(_MOST_PARSED, 2 * self._limits.reply_mb * MIB):
                 raise self._too_large("would take too much memory to read")
-            if self._is_litellm:
-                parsed += _LITELLM_COPIES * len(body)
-                if 2 * len(body) + parsed > self._limits.in_flight_mb * MIB:
-                    raise self._too_large("would take litellm more memory to read than `limits.in_flight_mb`")
-            await self._hold("reply", 2 * len(body) + parsed)
+            await self._hold("reply", 2 * self._copies * len(body) + parsed)
 
     async def check_text(self, characters: int, pieces: int, copied: int) -> None:
         """Finds room for the text that a stream has had so far, and for `copied` bytes that are kept to be stored."""

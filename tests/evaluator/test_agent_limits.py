@@ -3,7 +3,6 @@
 import asyncio
 import gzip
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -22,6 +21,7 @@ from rolecast.evaluator.trials.database_store import DatabaseStore
 from rolecast.evaluator.trials.targets import Answered, Failed, TrialAccess, call_url, run_command
 from rolecast.store.trials import LongOutput, load_trials, read_output
 from support.gateway import wait_for
+from support.provider import say
 
 pytestmark = pytest.mark.timeout(120)
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has subreapers")
@@ -210,11 +210,12 @@ def test_a_reply_of_countless_values_or_packed_twice_is_not_read(provider):
     assert "Content-Encoding 'gzip, gzip'" in ask(provider, twice).reason
 
 
-def test_long_outputs_stay_in_the_database_and_are_still_scored_again(evaluated):
-    gateway = evaluated(eval={"scorer": "exact"})
+def test_long_outputs_stay_in_the_database_and_are_still_scored_again(evaluated, provider):
+    async def wordy(request, body):
+        return await say(request, body, f"{'x' * 3000} so answer {body['messages'][-1]['content'].split()[-1]}")
+
+    gateway, provider.answer = evaluated(4, {"scorer": "exact"}), wordy
     spec = gateway.agent["eval"]
-    spec["run"] = f"head -c 30000 /dev/zero | tr '\\0' x; echo; {shlex.join(spec['run'])}"
-    gateway.save()
     gateway.start().settle()
     database = gateway.server.database
     before = {each.session: each for each in load_trials(database, "research")}
@@ -228,4 +229,4 @@ def test_long_outputs_stay_in_the_database_and_are_still_scored_again(evaluated)
     after = [each for each in load_trials(database, "research") if each.session in before]
     assert {type(each.output) for each in (*before.values(), *store.records)} == {LongOutput}
     assert (max(each.score for each in before.values()), max(each.score for each in after)) == (0, 1)
-    assert all(read_output(each.output).startswith("x" * 30000) for each in after)
+    assert all(read_output(each.output).startswith("x" * 3000) for each in after)

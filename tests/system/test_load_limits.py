@@ -108,6 +108,41 @@ def test_twenty_bodies_of_30_mb_at_once_are_served_or_told_to_retry(gateway):
     assert sum(each.status_code == 200 for each in replies) >= 2
 
 
+def test_bodies_that_were_refused_half_way_are_not_kept(gateway):
+    limit(gateway, body_mb=20)
+    body, before = request_body(CHAT, 21 * MIB), gateway.meter.mib()
+
+    statuses = [post(gateway, body=in_chunks(body)).status_code for _ in range(6)]
+
+    assert statuses == [413] * 6
+    assert gateway.meter.mib() - before < 30
+
+
+def test_idle_connections_keep_nothing_of_their_last_request(gateway, sockets):
+    refused = head(CHAT, 60_000, "x-session-id: " + "x" * 7000) + b" " * 60_000
+    before = gateway.meter.mib()
+
+    for _ in range(500):
+        assert connect(gateway, sockets, refused).recv(12) == b"HTTP/1.1 400"
+
+    assert gateway.meter.mib() - before < 12  # They have sent 33 MB.
+
+
+def test_large_heads_and_requests_sent_ahead_count_as_memory(gateway, sockets):
+    limit(gateway, in_flight_mb=1)
+    body, large = request_body(CHAT), "x-long: " + "x" * 60_000
+    slow = head(CHAT, len(body), "tracestate: wait=500") + body
+
+    alone = connect(gateway, sockets, head(CHAT, len(body), large) + body).makefile("rb").read()
+    assert alone.startswith(b"HTTP/1.1 200")
+    held = [connect(gateway, sockets, head(CHAT, 9, large, "expect: 100-continue")) for _ in range(2)]
+    assert [each.recv(12) for each in held] == [b"HTTP/1.1 100"] * 2
+
+    assert answer(connect(gateway, sockets, head(CHAT, 0, large)))[0] == 503
+    assert connect(gateway, sockets, slow + head(CHAT, 50_000) + b" " * 50_000).recv(12) == b""
+    sockets.close()
+
+
 @pytest.mark.parametrize("path", [CHAT, MESSAGES])
 def test_the_largest_body_is_served_even_where_an_emoji_makes_its_text_four_times_as_large(gateway, path):
     body = request_body(path, 64 * MIB - 200).replace(b"xxxx", "🙂".encode(), 1)
