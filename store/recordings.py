@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import msgspec
-from sqlalchemy import Connection, RowMapping, func, insert, inspect, select
+from sqlalchemy import Connection, RowMapping, bindparam, func, insert, inspect, select
 
 from ..config.digests import digest
 from ..config.prices import Usage
@@ -110,9 +110,12 @@ def recorded_calls(database: Database, agent: str, version: str) -> dict[str, Re
         return {role: RecordedCalls(count, float(size)) for role, count, size in rows}
 
 
+_FIND = select(recordings).where(recordings.c.serial == bindparam("serial"))
+
+
 def find_recording(database: Database, serial: int) -> Recording | None:
     with database.read() as connection:
-        row = connection.execute(select(recordings).where(recordings.c.serial == serial)).mappings().first()
+        row = connection.execute(_FIND, {"serial": serial}).mappings().first()
     return _recording(row) if row else None
 
 

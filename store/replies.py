@@ -3,7 +3,7 @@
 from itertools import count
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select, update
+from sqlalchemy import bindparam, delete, select
 
 from .db.database import Database
 from .tables import calls, replies, trial_requests
@@ -11,6 +11,17 @@ from .tables import calls, replies, trial_requests
 LEASE_S = 15.0
 """A claim that has not been renewed for so long is that of a process which has died."""
 MOST_STORED_BYTES = 256 * 2**20
+
+# Built once, as they run for every call of a trial, beside live traffic.
+_TAKEN = select(trial_requests.c.occurrence).filter_by(session=bindparam("session"), request=bindparam("request"))
+_FIND = select(replies.c.body, replies.c.at).filter_by(key=bindparam("key"))
+_CLAIM = """
+    INSERT INTO replies (key, owner, at, size) VALUES (?, ?, ?, 0)
+    ON CONFLICT (key) DO UPDATE SET owner = excluded.owner, at = excluded.at, body = NULL, size = 0
+    WHERE (replies.body IS NULL AND replies.at <= ?) OR (replies.body IS NOT NULL AND replies.at < ?)
+"""
+_IS_CLAIM = "key = ? AND owner = ? AND body IS NULL"
+_SAVE = f"UPDATE replies SET body = ?, size = ?, at = ? WHERE {_IS_CLAIM}"
 
 
 class Found(NamedTuple):
@@ -22,9 +33,8 @@ class Found(NamedTuple):
 
 def take_occurrence(database: Database, session: str, request: str, now: float) -> int:
     """Numbers a trial's identical requests from 0, whichever process serves each."""
-    t = trial_requests.c
     with database.write() as connection:
-        taken = set(connection.scalars(select(t.occurrence).where(t.session == session, t.request == request)))
+        taken = set(connection.scalars(_TAKEN, {"session": session, "request": request}))
         rows = ({"session": session, "request": request, "occurrence": n, "at": now} for n in count() if n not in taken)
         won = (row for row in rows if database.insert_new(connection, trial_requests, [row], ("occurrence",)))
         return int(next(won)["occurrence"])
@@ -43,35 +53,30 @@ def drop_occurrences(database: Database, session: str) -> None:
 
 def find_or_claim(database: Database, key: str, owner: str, since: float, now: float) -> Found | bool:
     """Gives the reply, if its request was sent at `since` or later. Otherwise says whether `owner` is to get it."""
-    r = replies.c
-    is_void = or_(and_(r.body.is_(None), r.at <= now - LEASE_S), and_(r.body.is_not(None), r.at < since))
     with database.read() as connection:
-        row = connection.execute(select(r.body, r.at).where(r.key == key, ~is_void)).first()
-    if row:
-        return False if row.body is None else Found(row.body, row.at)
-    claim = {"owner": owner, "at": now, "body": None, "size": 0}
-    upsert = database.upsert(replies).values(key=key, **claim)
-    upsert = upsert.on_conflict_do_update(index_elements=["key"], set_=claim, where=is_void)
+        row = connection.execute(_FIND, {"key": key}).first()
+    if row and row.body is None and row.at > now - LEASE_S:
+        return False
+    if row and row.body is not None and row.at >= since:
+        return Found(row.body, row.at)
     with database.write() as connection:
-        return connection.execute(upsert.returning(r.key)).first() is not None
+        return database.execute_each(connection, _CLAIM, [(key, owner, now, now - LEASE_S, since)]) > 0
 
 
 def renew_claim(database: Database, key: str, owner: str, now: float) -> None:
     with database.write() as connection:
-        connection.execute(update(replies).where(_is_claim(key, owner)).values(at=now))
+        database.execute_each(connection, f"UPDATE replies SET at = ? WHERE {_IS_CLAIM}", [(now, key, owner)])
 
 
 def save_reply(database: Database, key: str, owner: str, packed: bytes, sent_at: float) -> None:
     """Does nothing if another call has taken the claim over."""
     with database.write() as connection:
-        connection.execute(
-            update(replies).where(_is_claim(key, owner)).values(body=packed, size=len(packed), at=sent_at)
-        )
+        database.execute_each(connection, _SAVE, [(packed, len(packed), sent_at, key, owner)])
 
 
 def drop_claim(database: Database, key: str, owner: str) -> None:
     with database.write() as connection:
-        connection.execute(delete(replies).where(_is_claim(key, owner)))
+        database.execute_each(connection, f"DELETE FROM replies WHERE {_IS_CLAIM}", [(key, owner)])
 
 
 def drop_replies_of(database: Database, agent: str, session: str) -> None:
@@ -79,7 +84,3 @@ def drop_replies_of(database: Database, agent: str, session: str) -> None:
     own = select(calls.c.request_id).where(calls.c.agent == agent, calls.c.session == session)
     with database.write() as connection:
         connection.execute(delete(replies).where(replies.c.owner.in_(own)))
-
-
-def _is_claim(key: str, owner: str) -> ColumnElement[bool]:
-    return and_(replies.c.key == key, replies.c.owner == owner, replies.c.body.is_(None))

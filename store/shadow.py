@@ -1,11 +1,12 @@
 """Shadow runs, with their budgets, and the replies that they have paid for."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 
-from .db.database import Database
+from .db.database import Database, upsert_sql
 from .tables import calls, notes, recordings, shadow_replies, shadow_runs
 
 LEASE_S = 30.0
@@ -51,6 +52,17 @@ class ShadowReply:
     reply: str
 
 
+# Built once, as they run for every replay, beside live traffic.
+_REPLY_FIELDS = tuple(field.name for field in fields(ShadowReply))
+_SPEND = "UPDATE shadow_runs SET spent_nano = spent_nano + ? WHERE id = ?"
+_RESERVE = f"{_SPEND} AND spent_nano + ? <= budget_nano"
+_HOLD_RECORDING = select(recordings.c.serial).filter_by(serial=bindparam("serial")).with_for_update(read=True)
+_SAVE_REPLY = upsert_sql(shadow_replies, ReplyKey._fields, _REPLY_FIELDS)
+_FIND_REPLY = select(shadow_replies.c[_REPLY_FIELDS]).where(
+    *(shadow_replies.c[name] == bindparam(name) for name in ReplyKey._fields)
+)
+
+
 def open_run(database: Database, agent: str, number: int, budget_nano: int, outcome: str, now: float) -> ShadowRun:
     """The agent's run of that number, created if it is new. One that is taken up again keeps its spend."""
     terms = {"budget_nano": budget_nano, "outcome": outcome, "finished_at": None}
@@ -82,16 +94,13 @@ def last_finished_at(database: Database, agent: str) -> float | None:
 
 def reserve(database: Database, run_id: int, nano: int) -> bool:
     """Counts an amount as spent, unless the budget does not cover it."""
-    r = shadow_runs.c
-    change = update(shadow_runs).where(r.id == run_id, r.spent_nano + nano <= r.budget_nano)
     with database.write() as connection:
-        return connection.execute(change.values(spent_nano=r.spent_nano + nano)).rowcount > 0
+        return database.execute_each(connection, _RESERVE, [(nano, run_id, nano)]) > 0
 
 
 def correct_spend(database: Database, run_id: int, by_nano: int) -> None:
-    r = shadow_runs.c
     with database.write() as connection:
-        connection.execute(update(shadow_runs).where(r.id == run_id).values(spent_nano=r.spent_nano + by_nano))
+        database.execute_each(connection, _SPEND, [(by_nano, run_id)])
 
 
 def take_lease(database: Database, agent: str, holder: str, now: float) -> bool:
@@ -111,14 +120,10 @@ def release_lease(database: Database, agent: str, holder: str) -> None:
 
 def save_reply(database: Database, reply: ShadowReply) -> bool:
     """Stores a reply or its new result. False, and nothing is stored, if its recording has been erased."""
-    recording = select(recordings.c.serial).where(recordings.c.serial == reply.recording).with_for_update(read=True)
-    upsert = database.upsert(shadow_replies).on_conflict_do_update(
-        index_elements=list(ReplyKey._fields), set_={"result": reply.result, "reply": reply.reply}
-    )
     with database.write() as connection:
-        if connection.scalar(recording) is None:
+        if connection.scalar(_HOLD_RECORDING, {"serial": reply.recording}) is None:
             return False
-        connection.execute(upsert, asdict(reply))
+        database.execute_each(connection, _SAVE_REPLY, [attrgetter(*_REPLY_FIELDS)(reply)])
         return True
 
 
@@ -130,9 +135,8 @@ def load_results(database: Database, agent: str) -> dict[ReplyKey, str]:
 
 
 def load_reply(database: Database, key: ReplyKey) -> ShadowReply | None:
-    columns = (column for column in shadow_replies.c if column.name != "serial")
     with database.read() as connection:
-        row = connection.execute(select(*columns).filter_by(**key._asdict())).mappings().first()
+        row = connection.execute(_FIND_REPLY, key._asdict()).mappings().first()
     return ShadowReply(**row) if row else None
 
 

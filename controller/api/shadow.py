@@ -14,8 +14,6 @@ from ...evaluator.shadow.elimination import (
     Mean,
     ModelEvidence,
     Standing,
-    agreement_of,
-    preference_of,
     standings,
 )
 from ...evaluator.shadow.findings import NOISE, REFERENCE, ModelFindings, ReplayResult
@@ -208,10 +206,10 @@ def _row(own: ModelFindings, evidence: ModelEvidence, found: Standing, champion:
         sessions=evidence.sessions,
         calls=len(own.comparisons),
         refused=sum(own.refusals.values()),
-        same_action=_interval(agreement_of(evidence), 0),
+        same_action=_interval(evidence.summary.agreement, 0),
         hand_offs=own.hand_offs,
         skipped_hand_offs=own.skipped_hand_offs,
-        preference=_interval(preference_of(evidence), -1),
+        preference=_interval(evidence.summary.preference, -1),
         cost_usd=evidence.cost_usd if own.typical_calls else None,
         latency_s=own.latency_s if own.typical_calls else None,
     )

@@ -37,6 +37,24 @@ class CallComparison(NamedTuple):
     refused: bool = False
 
 
+class Mean(NamedTuple):
+    """A mean of sessions, with its standard error."""
+
+    value: float
+    se: float
+    sessions: int
+
+
+class Summary(NamedTuple):
+    """What a number of comparisons come to."""
+
+    comparisons: int = 0
+    sessions: int = 0
+    refused_sessions: int = 0
+    preference: Mean | None = None
+    agreement: Mean | None = None
+
+
 @dataclass
 class ModelEvidence:
     """All that is known of one model in one role."""
@@ -44,21 +62,28 @@ class ModelEvidence:
     role: str
     model: str
     comparisons: list[CallComparison] = field(default_factory=list)
+    """More may be appended, but none changed."""
     cost_usd: float = 0.0
     """What the role's calls would cost in one session."""
     latency_s: float = 0.0
+    _summary: Summary = field(default_factory=Summary, init=False, repr=False, compare=False)
 
     @property
     def sessions(self) -> int:
-        return len({each.session for each in self.comparisons})
+        return self.summary.sessions
 
-
-class Mean(NamedTuple):
-    """A mean of sessions, with its standard error."""
-
-    value: float
-    se: float
-    sessions: int
+    @property
+    def summary(self) -> Summary:
+        """A run asks for every model's before each call, so it is worked out only for new comparisons."""
+        if self._summary.comparisons != len(known := self.comparisons):
+            self._summary = Summary(
+                len(known),
+                len({each.session for each in known}),
+                len({each.session for each in known if each.refused}),
+                mean_by_session((each.session, each.preference) for each in known),
+                mean_by_session((each.session, each.same_action) for each in known),
+            )
+        return self._summary
 
 
 class Standing(NamedTuple):
@@ -88,24 +113,16 @@ def mean_by_session(values: Iterable[tuple[str, float | None]]) -> Mean | None:
     return Mean(mean, math.sqrt(_PRIOR_VARIANCE + sum((each - mean) ** 2 for each in means)) / count, count)
 
 
-def preference_of(evidence: ModelEvidence) -> Mean | None:
-    return mean_by_session((each.session, each.preference) for each in evidence.comparisons)
-
-
-def agreement_of(evidence: ModelEvidence) -> Mean | None:
-    return mean_by_session((each.session, each.same_action) for each in evidence.comparisons)
-
-
 def standing(own: ModelEvidence, floor: ModelEvidence) -> Standing:
     """`floor` is the champion's model against itself. Without evidence, the standard error is the whole scale."""
     if own.model == floor.model:
         return Standing("contender", 0.0, 0.0, "none")
-    if preference := preference_of(own):
+    if preference := own.summary.preference:
         # If the champion loses to its own recorded replies, the replay is at fault and not the model.
-        usual = preference_of(floor)
+        usual = floor.summary.preference
         gap = preference._replace(value=preference.value - min(0.0, usual.value if usual else 0.0))
         found = Standing(_verdict(gap, "judge"), preference.value, preference.se, "judge")
-    elif (agreement := agreement_of(own)) and (usual := agreement_of(floor)):
+    elif (agreement := own.summary.agreement) and (usual := floor.summary.agreement):
         gap = Mean(agreement.value - usual.value, math.hypot(agreement.se, usual.se), agreement.sessions)
         found = Standing(_verdict(gap, "actions"), min(0.0, gap.value) / 2, gap.se, "actions")
     else:
@@ -149,14 +166,10 @@ def _verdict(gap: Mean, basis: Basis) -> ShadowVerdict:
 
 def _refuses(own: ModelEvidence, floor: ModelEvidence) -> bool:
     """Whether it refuses calls in clearly more sessions than the champion's model does when it is asked again."""
-    refused = _refused_sessions(own)
-    tolerated = max(_TOLERATED_REFUSALS, 2 * _refused_sessions(floor) / max(floor.sessions, 1))
+    refused = own.summary.refused_sessions
+    tolerated = max(_TOLERATED_REFUSALS, 2 * floor.summary.refused_sessions / max(floor.sessions, 1))
     if refused < _FEWEST_REFUSED or tolerated >= 1:
         return False
     count = own.sessions
     fewer = sum(math.comb(count, k) * tolerated**k * (1 - tolerated) ** (count - k) for k in range(refused))
     return 1 - fewer < _REFUSAL_ALPHA
-
-
-def _refused_sessions(evidence: ModelEvidence) -> int:
-    return len({each.session for each in evidence.comparisons if each.refused})

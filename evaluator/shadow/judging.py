@@ -55,9 +55,8 @@ def preference_in(scores: Scores) -> float | None:
     return None
 
 
-def judge_flaw(by_model: Collection[Sequence[Scores]]) -> JudgeFlaw | None:
-    """Takes each model's judged pairs. A judge has shown its worth once it often prefers a side for any model."""
-    kinds = [Counter(map(_kind, pairs)) for pairs in by_model]
+def judge_flaw(kinds: Collection[Counter[str]]) -> JudgeFlaw | None:
+    """Takes each model's count of each `verdict_kind`. A judge counts once it often prefers a side for one model."""
     total = sum(kinds, Counter[str]())
     if 2 * total["failed"] > total.total():
         return "failed"
@@ -70,7 +69,8 @@ def _side(score: float) -> int:
     return (score > 0.6) - (score < 0.4)
 
 
-def _kind(scores: Scores) -> str:
+def verdict_kind(scores: Scores) -> str:
+    """`failed`, `preferred`, `position` or `ties`."""
     if (preference := preference_in(scores)) is None:
         return "failed"
     return "preferred" if preference else "position" if _side(scores[0] or 0.0) else "ties"

@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import dataclass, field
 from statistics import fmean
 
 from ...config.prices import Usage
@@ -14,7 +13,7 @@ from .budget import Budget, OverBudget
 from .costs import Measurement, session_latency, typical_calls
 from .elimination import CallComparison, ModelEvidence, worth_replaying
 from .findings import ModelFindings, ReplayResult, ShadowFindings
-from .judging import JudgeFlaw, Scores, judge_flaw, preference_in
+from .judging import JudgeFlaw, judge_flaw, preference_in, verdict_kind
 from .replayer import AT_ONCE, ChampionRefused, NotCompared, Replayer, stored_results
 from .requests import why_not_asked
 from .sample import RecordedCall, Sample, load_sample
@@ -26,36 +25,32 @@ _PAIRS_FOR_A_FLAWED_JUDGE = 10
 _VERDICT_TOKENS = 200
 
 
-@dataclass
 class _Replays:
     """One model's replays in one role: those that are done, and those to come."""
 
-    role: str
-    candidate: Candidate
-    waiting: deque[RecordedCall] = field(default_factory=deque)
-    done: list[tuple[RecordedCall, ReplayResult]] = field(default_factory=list)
-    not_asked: str | None = None
-    earlier: ModelFindings | None = None
-    """An earlier run's findings, which stand in place of any replay."""
+    def __init__(self, role: str, candidate: Candidate, earlier: ModelFindings | None) -> None:
+        self.role = role
+        self.candidate = candidate
+        self.earlier = earlier
+        """An earlier run's findings, which stand in place of any replay."""
+        self.waiting: deque[RecordedCall] = deque()
+        self.done: list[tuple[RecordedCall, ReplayResult]] = []
+        self.not_asked: str | None = None
+        self.likely_cost = 0.0
+        self.verdicts = Counter[str]()
+        self.with_judge = ModelEvidence(role, candidate.key, earlier.comparisons if earlier else [])
+        self.without_judge = self.with_judge if earlier else ModelEvidence(role, candidate.key)
+        self._numbers: dict[str, str] = {}
 
-    @property
-    def judged(self) -> list[Scores]:
-        return [result.scores for _, result in self.done if result.differs and result.scores]
-
-    def comparisons(self, trusts_judge: bool) -> list[CallComparison]:
-        if self.earlier:
-            return self.earlier.comparisons
-        numbers: dict[str, str] = {}
-        return [
-            CallComparison(
-                numbers.setdefault(call.session, str(len(numbers))),
-                _preference(result) if trusts_judge else None,
-                result.same_action,
-                result.outcome == "refused",
-            )
-            for call, result in self.done
-            if result.outcome != "limited"
-        ]
+    def add(self, call: RecordedCall, result: ReplayResult) -> None:
+        self.done.append((call, result))
+        if result.differs and result.scores:
+            self.verdicts[verdict_kind(result.scores)] += 1
+        if result.outcome != "limited":
+            session = self._numbers.setdefault(call.session, str(len(self._numbers)))
+            comparison = CallComparison(session, None, result.same_action, result.outcome == "refused")
+            self.without_judge.comparisons.append(comparison)
+            self.with_judge.comparisons.append(comparison._replace(preference=_preference(result)))
 
 
 class ShadowRunner:
@@ -73,7 +68,7 @@ class ShadowRunner:
         self._champion = champion
         self._models: list[_Replays] = []
         self._refused_by_champion: set[int] = set()
-        self._is_out_of_budget = False
+        self._is_out_of_budget = self._has_preferred_before = False
 
     @property
     def compared(self) -> int:
@@ -90,7 +85,7 @@ class ShadowRunner:
         running: set[asyncio.Task[None]] = set()
         try:
             while is_wanted := await goes_on():
-                while len(running) < AT_ONCE and (model := await asyncio.to_thread(self._next)) and model.waiting:
+                while len(running) < AT_ONCE and (model := self._next()):
                     running.add(asyncio.create_task(self._compare(model, model.waiting.popleft())))
                 if not running:
                     break
@@ -108,10 +103,11 @@ class ShadowRunner:
         self._sample = load_sample(database, self._name, self._agent.version, champion)
         self._replayer = Replayer(self._gateway, settings, self._name, champion, self._sample, self.budget)
         stored, standing = stored_results(database, self._name), self._still_standing(earlier)
+        self._has_preferred_before = any(one.preference for each in standing.values() for one in each.comparisons)
         for role, keys in self._agent.roles.items():
             order = self._sample.in_order(role, {key.recording for key in stored})
             for key in keys:
-                model = _Replays(role, settings.models[key], earlier=standing.get((role, key)))
+                model = _Replays(role, settings.models[key], standing.get((role, key)))
                 self._models.append(model)
                 if why := why_not_asked(model.candidate) or why_not_asked(champion[role]):
                     model.not_asked = f"in its `params` or the champion's, {why}"
@@ -123,10 +119,11 @@ class ShadowRunner:
                     model.not_asked = "the role has no call that can be sent again"
                 if model.not_asked or model.earlier:
                     continue
+                model.likely_cost = self._likely_cost(model)
                 for call in order if len(keys) > 1 else order[:_CALLS_FOR_A_COST]:
                     result = stored.get(self._replayer.key_of(call, model.candidate))
                     if result and result.outcome != "limited" and self._replayer.is_complete(call, result):
-                        model.done.append((call, result))
+                        model.add(call, result)
                     else:
                         model.waiting.append(call)
 
@@ -140,23 +137,22 @@ class ShadowRunner:
         }
 
     def _judge_flaw(self) -> JudgeFlaw | None:
-        flaw = judge_flaw([each.judged for each in self._models])
-        known = (one for each in self._models if each.earlier for one in each.earlier.comparisons)
-        return None if flaw != "failed" and any(one.preference for one in known) else flaw
+        flaw = judge_flaw([each.verdicts for each in self._models])
+        return None if flaw != "failed" and self._has_preferred_before else flaw
 
-    def _comparisons(self) -> list[list[CallComparison]]:
+    def _evidence(self) -> list[ModelEvidence]:
         trusts_judge = self._replayer.judge is not None and self._judge_flaw() is None
-        return [each.comparisons(trusts_judge) for each in self._models]
+        return [each.with_judge if trusts_judge else each.without_judge for each in self._models]
 
     def _next(self) -> _Replays | None:
         models = {(each.role, each.candidate.key): each for each in self._models}
-        evidence = [ModelEvidence(*pair, own) for pair, own in zip(models, self._comparisons(), strict=True)]
         costs = {
-            pair: self._likely_cost(each)
+            pair: each.likely_cost
             for pair, each in models.items()
             if each.waiting and each.candidate.key not in self._replayer.unreached
         }
-        return next((models[each.role, each.model] for each in worth_replaying(evidence, self._champion, costs)), None)
+        wanted = worth_replaying(self._evidence(), self._champion, costs)
+        return models[wanted[0].role, wanted[0].model] if wanted else None
 
     def _likely_cost(self, model: _Replays) -> float:
         """Of one more comparison, on a call of the role's mean size."""
@@ -166,9 +162,9 @@ class ShadowRunner:
         return model.candidate.price.nanodollars(Usage(prompt, reply)) + 2 * (verdict or 0)
 
     async def _compare(self, model: _Replays, call: RecordedCall) -> None:
-        with_judge = len(model.judged) < _PAIRS_FOR_A_FLAWED_JUDGE or not await asyncio.to_thread(self._judge_flaw)
+        with_judge = model.verdicts.total() < _PAIRS_FOR_A_FLAWED_JUDGE or not self._judge_flaw()
         try:
-            model.done.append((call, await self._replayer.compare(call, model.candidate, with_judge=with_judge)))
+            model.add(call, await self._replayer.compare(call, model.candidate, with_judge=with_judge))
         except OverBudget:
             # Going on with the calls that still fit would judge the model on short prompts alone.
             model.waiting.clear()
@@ -181,7 +177,7 @@ class ShadowRunner:
     def _findings(self) -> ShadowFindings:
         sample, judge, replayer = self._sample, self._agent.judge, self._replayer
         refused = Counter({"the champion's model gave no reply to compare with": len(self._refused_by_champion)})
-        pairs = zip(self._models, self._comparisons(), strict=True)
+        pairs = zip(self._models, self._evidence(), strict=True)
         return ShadowFindings(
             champion=self._champion,
             version=self._agent.version,
@@ -193,7 +189,7 @@ class ShadowRunner:
             calls=sum(map(len, sample.calls.values())) + sample.not_replayed.total(),
             not_replayed=dict(sample.not_replayed + refused),
             is_out_of_budget=self._is_out_of_budget,
-            models=[each.earlier or self._model_findings(each, comparisons) for each, comparisons in pairs],
+            models=[each.earlier or self._model_findings(each, evidence.comparisons) for each, evidence in pairs],
         )
 
     def _model_findings(self, model: _Replays, comparisons: list[CallComparison]) -> ModelFindings:

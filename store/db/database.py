@@ -90,12 +90,16 @@ class Database:
         newest = f"SELECT {wanted} FROM {table.name} ORDER BY rowid DESC LIMIT ?"
         return driver_of(connection).execute(newest, (inserted,)).fetchall()
 
-    def execute_each(self, connection: Connection, sql: str, rows: list[tuple[Any, ...]]) -> None:
-        """Runs SQL that has a `?` for each value once for each row, at a fraction of SQLAlchemy's cost."""
-        if rows and self.file:
-            driver_of(connection).executemany(sql, rows)
-        elif rows:
-            connection.exec_driver_sql(sql.replace("?", "%s"), rows)
+    def execute_each(self, connection: Connection, sql: str, rows: list[tuple[Any, ...]]) -> int:
+        """Runs SQL that has a `?` for each value once for each row, at a fraction of SQLAlchemy's cost.
+
+        Gives the number of stored rows that it changed.
+        """
+        if not rows:
+            return 0
+        if self.file:
+            return driver_of(connection).executemany(sql, rows).rowcount
+        return connection.exec_driver_sql(sql.replace("?", "%s"), rows).rowcount
 
     def close(self) -> None:
         self._closed.set()

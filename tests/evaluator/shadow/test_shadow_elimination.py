@@ -1,11 +1,12 @@
 """Which models a shadow run rules out, and which it spends on."""
 
+from collections import Counter
 from random import Random
 
 import pytest
 
 from rolecast.evaluator.shadow.elimination import CallComparison, ModelEvidence, standing, worth_replaying
-from rolecast.evaluator.shadow.judging import judge_flaw
+from rolecast.evaluator.shadow.judging import judge_flaw, verdict_kind
 
 CHAMPION = {"solver": "big"}
 
@@ -58,7 +59,7 @@ def test_a_few_ties_do_not_settle_a_model(sessions, is_open):
     ],
 )
 def test_a_judge_counts_once_it_has_told_any_model_apart(by_model, flaw):
-    assert judge_flaw(by_model) == flaw
+    assert judge_flaw([Counter(map(verdict_kind, pairs)) for pairs in by_model]) == flaw
 
 
 @pytest.mark.parametrize(("odds", "fewest", "most"), [((3, 4, 3), 0, 0), ((13, 5, 2), 38, 40)])
