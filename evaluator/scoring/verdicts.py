@@ -109,4 +109,5 @@ def _number(value: Any) -> float | None:
 
 def _letters(text: str) -> str:
     """What is left of a text however it is quoted, escaped or wrapped."""
-    return re.sub(r"\\u[0-9a-f]{4}|\\[nrt]|\W", "", text.lower())
+    unescaped = re.sub(r"\\(?:u[0-9a-f]{4}|[nrt])", "", text.lower())
+    return re.sub(r"\W+", "", unescaped.replace(" ", ""))  # Spaces first, as a match for each takes far longer.
