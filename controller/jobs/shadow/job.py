@@ -90,6 +90,8 @@ def due_run(database: Database, settings: Settings, name: str, now: float) -> Ru
         findings = outcome.findings
         if outcome.by_hand and (findings is None or findings.sessions < shadow.min_sessions):
             continue
+        if terms_of(settings, name).isdisjoint(outcome.terms):  # As under a new version, whose sessions it lacks.
+            break
         if run.finished_at is None or findings is None:
             return RunRequest(run.number, budget, by_hand=False)
         if not terms_of(settings, name) <= outcome.terms:

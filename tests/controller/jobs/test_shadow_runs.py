@@ -5,12 +5,14 @@ import json
 import threading
 from collections import Counter
 
+import msgspec
 import pytest
 from aiohttp import web
 
 from rolecast.controller.jobs.shadow.job import due_run
+from rolecast.controller.jobs.shadow.runs import Outcome, terms_of
 from rolecast.controller.runtime.state_store import read_state
-from rolecast.store.shadow import latest_run, load_results, take_lease
+from rolecast.store.shadow import latest_run, load_results, open_run, take_lease
 from rolecast.store.tables import calls, recordings, shadow_replies
 from support.gateway import wait_for
 from support.openapi import check_exchange
@@ -198,6 +200,23 @@ def test_a_restart_goes_on_and_counts_the_calls_that_were_in_flight(make_gateway
         cut_off = connection.execute(calls.select().filter_by(kind="shadow", outcome="client_gone")).all()
     assert len(cut_off) >= lost > 0
     assert all(call.estimated and call.cost_nano > 0 for call in cut_off)
+
+
+def test_a_run_that_a_new_version_interrupts_waits_for_that_versions_sessions(make_gateway, provider):
+    gateway = shadowing(make_gateway, provider, ("large", "small"), shadow={"budget_usd": 5, "min_sessions": 4}).start()
+    database, settings = gateway.server.database, gateway.server.gateway.settings
+    unfinished = msgspec.json.encode(Outcome(terms_of(settings, "research"), by_hand=False)).decode()
+    open_run(database, "research", 1, 5 * 10**9, unfinished, gateway.clock())
+    assert due_run(database, settings, "research", gateway.clock()).number == 1
+
+    gateway.agent["version"] = "2"
+    gateway.reload().raise_for_status()
+    for number in range(4):
+        assert not gateway.events("shadow_finished")
+        gateway.call(f"s{number}", tools=TOOLS)
+        gateway.end(f"s{number}")
+        gateway.step()
+    assert "Shadow run 2 had 4 recorded sessions" in gateway.event("shadow_finished")["message"]
 
 
 def test_a_freeze_holds_a_run_back_and_an_outage_is_not_the_models_fault(make_gateway, provider):
