@@ -127,8 +127,10 @@ def _summary(txn: Transaction, findings: Findings) -> str:
             f"{who}: {combo_label(findings.best)}, scoring {findings.estimate.score:.1%} "
             f"at {dollars(findings.estimate.cost_usd)} a session."
         )
+    elif findings.stop_reason == "infeasible":
+        found = "No combo meets the constraints."
     else:
-        found = "No combo meets the constraints." if findings.stop_reason == "infeasible" else "Nothing was measured."
+        found = "It chose no combo." if findings.trials else "Nothing was measured."
     stored = f", and used {counted(findings.reused, 'stored trial')}" if findings.reused else ""
     parts = [found, f"It ran {findings.trials} trials for {dollars(findings.spent_usd)}{stored}."]
     if findings.reused_calls:

@@ -11,6 +11,7 @@ from ....config.settings import Combo
 from ....store.queries.refusals import StoredRefusals
 from ....store.queries.spend import spent_since
 from ....store.searches import SearchRecord, find_search, load_queue, open_search, save_queue
+from ....store.trials import count_trials
 from ...availability.exclusions import usable_combo
 from ...exploration.fitness import drop_unfit_challenger, explain_search, unfit_combos
 from ...rollout.findings import conclude_search
@@ -39,7 +40,7 @@ class SearchJob(ChildProcessJob[SearchRequest]):
         if (search := txn.state.search) is None or is_paused(txn.state, txn.agent):
             return
         record = find_search(self.database, txn.name, search.number)
-        if record and (findings := _findings(record, search_terms(txn.state), self.crashed.get(txn.name))):
+        if record and (findings := _findings(record, search_terms(txn.state)) or self._after_crash(record)):
             if findings.best and not txn.state.live.is_fit(findings.best):  # Beyond what `unfit_combos` could list.
                 findings = msgspec.structs.replace(findings, comparison=None)
             if not search.is_recheck:
@@ -67,7 +68,7 @@ class SearchJob(ChildProcessJob[SearchRequest]):
         earlier = find_search(self.database, name, search.number)
         budget = budget_of(search, agent.eval, earlier.spent_nano / NANO if earlier else 0.0, self._month_usd(name))
         record = open_search(self.database, name, search.number, round(budget * NANO), self.clock())
-        if _findings(record, terms, None) is None:
+        if _findings(record, terms) is None:
             self.launch(name, txn.settings.limits.searches, partial(self._request, txn, search, record.id, terms))
         else:
             self.queue.leave(name)
@@ -96,15 +97,18 @@ class SearchJob(ChildProcessJob[SearchRequest]):
             earlier_arm=state.earlier_version.arm if state.earlier_version and is_compared else None,
         )  # fmt: skip
 
+    def _after_crash(self, record: SearchRecord) -> Findings | None:
+        if (crashed := self.crashed.get(record.agent)) is None or crashed.number != record.number:
+            return None
+        problem = "the search's process died. If the gateway's log has no error, it was killed, perhaps for its memory."
+        return Findings(
+            problem=problem, trials=count_trials(self.database, record.id), spent_usd=record.spent_nano / NANO
+        )
+
     def _month_usd(self, agent: str) -> float:
         return spent_since(self.database, agent, "eval", month_of(self.clock())[0]) / NANO
 
 
-def _findings(record: SearchRecord, terms: str, crashed: SearchRequest | None) -> Findings | None:
+def _findings(record: SearchRecord, terms: str) -> Findings | None:
     outcome = msgspec.json.decode(record.outcome, type=SearchOutcome) if record.outcome else None
-    if outcome and outcome.terms == terms:
-        return outcome.findings
-    if crashed and crashed.number == record.number:
-        problem = "the search's process died. The gateway's log has its last words."
-        return Findings(problem=problem, spent_usd=record.spent_nano / NANO)
-    return None
+    return outcome.findings if outcome and outcome.terms == terms else None
