@@ -4,6 +4,7 @@ FOLDER keeps the corpus from run to run. The first input that fails in each new 
 With `--growth SECONDS` in place of the options, it repeats pieces of that corpus to find time that grows too fast.
 """
 
+import gc
 import json
 import re
 import sys
@@ -96,6 +97,7 @@ def report(kind, data, detail):
 
 def check_growth(seconds):
     random, inputs, runs = Random(), [path.read_bytes() for path in corpus.iterdir()], 0
+    gc.freeze()  # A collection of all that was imported would look like a slow input.
     deadline = time.process_time() + seconds
     while time.process_time() < deadline:
         data, runs = random.choice(random.choice([inputs, seeds])), runs + 1

@@ -29,7 +29,9 @@ class ChatReply(Reply):
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self._choices: dict[str, bool] = {}
+        self._ended: set[str] = set()
+        """The choices that have had a finish reason."""
+        self._has_begun = False
         self._wanted = n if isinstance(n := leniently(request, "n"), int) else 1
 
     @property
@@ -65,17 +67,16 @@ class ChatReply(Reply):
         return not only_usage or bool((self._request.value("stream_options") or {}).get("include_usage"))
 
     def _take(self, message: Json, part: str) -> None:
+        """After the first, a chunk without `must_read` may be read late or never. So it gives only text and a name."""
         self.failed = self.failed or bool(message.get("error"))
-        is_first, has_ended = not self._choices, False
+        bears_on_bill, self._has_begun = not self._has_begun, True
         if message.get("object") == "error":
             self.failed, self.silent_error = True, str(message.get("message"))
         for choice in objects(message.get("choices")):
-            index = str(choice.get("index"))
-            if len(self._choices) < _MOST_CHOICES or index in self._choices:
-                self._choices[index] = self._choices.get(index, False) or bool(choice.get("finish_reason"))
-            self.finished = all(self._choices.values()) and len(self._choices) >= self._wanted
             if reason := choice.get("finish_reason"):
-                has_ended = True
+                if len(self._ended) < _MOST_CHOICES:
+                    self._ended.add(str(choice.get("index")))
+                self.finished, bears_on_bill = len(self._ended) >= self._wanted, True
                 self.metered.note_finish(texts(reason, choice.get("native_finish_reason")))
             if choice.get("finish_reason") == "error" and not self.failed:
                 self.failed, self.silent_error = True, "The provider ended its answer with an error."
@@ -86,8 +87,7 @@ class ChatReply(Reply):
         if usage := reported_usage(message):
             # Some servers report the usage so far with every chunk.
             self.metered.usage, self.metered.is_final = usage, self.finished or not message.get("choices")
-        # The chunks in between may be read late or never, so their tier must not count.
-        self._note(message, *(("service_tier",) if is_first or has_ended or usage else ()))
+        self._note(message, *(("service_tier",) if bears_on_bill or usage else ()))
         self.metered.is_final = self.metered.usage is not None and (self.metered.is_final or part == "message")
 
 

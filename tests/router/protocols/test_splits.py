@@ -45,6 +45,7 @@ def test_whole_and_cut_streams(client, provider, end):
     [
         ("chat", b'"usage": {', b'"usage" : {'),
         ("chat", b'"finish_reason": "', b'"finish_reason" : "'),
+        ("chat", b'"index": 0, "delta": {"content"', b'"delta": {"content"'),
         ("responses", b'"usage": {', b'"other": {'),
         ("messages", b'"usage": {', b'"other": {'),
         ("chat", b'"usage": {', b'"other": {'),
