@@ -1,5 +1,6 @@
 """Reads and writes YAML. Reading remembers the line of every key, so that an error can name it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from io import StringIO
@@ -48,7 +49,7 @@ def parse(path: Path, text: str) -> tuple[Any, Lines]:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         opened = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
-        advice = _advice(str(error.problem), "".join(text.split("\n")[mark.line : mark.line + 1]) if mark else "")
+        advice = advice_for(error, text)
         line = min(mark.line + 1, len(text.splitlines())) if mark else None
         raise ConfigError(path, [Problem((), f"not valid YAML: {error.problem}{opened}. {advice}", line)]) from None
     except ConfigError:
@@ -84,7 +85,12 @@ def cause_of(error: Exception) -> str:
     return str(error).splitlines()[0]
 
 
-def _advice(problem: str, line: str) -> str:
+def advice_for(error: MarkedYAMLError, text: str) -> str:
+    """The likeliest fix."""
+    mark, problem = error.problem_mark or error.context_mark, str(error.problem)
+    line = "".join(text.split("\n")[mark.line : mark.line + 1]) if mark else ""
+    if re.search("(?m)^[ -]*(\\w+:)?\u00a0", text):
+        return "The file has a no-break space after a key or in its indentation. Type a plain space there."
     if "\t" in line:
         return "Use spaces, not tabs."
     if line.lstrip().startswith("```"):

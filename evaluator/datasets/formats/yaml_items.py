@@ -10,7 +10,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ....config.errors import InputError
-from ....config.yaml import INVALID, cause_of, check_aliases
+from ....config.yaml import INVALID, advice_for, cause_of, check_aliases
 from ..fields import Layout
 from .json_items import wrapping_key
 
@@ -58,7 +58,7 @@ def _documents(text: str, name: str) -> list[tuple[Node, Any]]:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = f"{name}:{mark.line + 1}" if mark else name
-        raise InputError(f"{place}: not valid YAML: {error.problem}. Check the indentation and the quotes.") from None
+        raise InputError(f"{place}: not valid YAML: {error.problem}. {advice_for(error, text)}") from None
     except INVALID as error:
         advice = " Put quotes around text with { or [." if isinstance(error, TypeError) else ""
         raise InputError(f"{name}: not valid as YAML items: {cause_of(error)}.{advice}") from None

@@ -68,6 +68,14 @@ def test_a_yaml_list_is_found_under_any_key(saved, text):
     assert [item.input for item in read_dataset(saved("cases.yaml", text))] == ["x"]
 
 
+@pytest.mark.parametrize(
+    ("text", "fix"), [("- id:\u00a0a\n  input: x", "no-break space"), ("- id: a\n\tinput: x", "Use spaces, not tabs")]
+)
+def test_a_yaml_error_names_the_space_that_cannot_be_seen(saved, text, fix):
+    with pytest.raises(InputError, match=f"cases.yaml:2: .*{fix}"):
+        read_dataset(saved("cases.yaml", text))
+
+
 def asserting(**assertion):
     return {"vars": {"a": 1}, "assert": [assertion]}
 
