@@ -13,6 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ...config.settings import Settings
 from ...store.db.database import Database
+from ...store.errors import Unavailable
 from .base import Job
 from .queue import ChildQueue
 
@@ -195,6 +196,10 @@ def main() -> None:
     work = pkgutil.resolve_name(entry_point)
     gc.freeze()
     gc.enable()
-    work(request, Database(request.settings.database), time.time, listen)
+    try:
+        work(request, Database(request.settings.database), time.time, listen)
+    except Unavailable as error:
+        print(f"A background job stopped, because the database is unavailable: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
     sys.stdout.flush()
     os._exit(0)  # An ordinary exit would wait for a scorer that hangs.

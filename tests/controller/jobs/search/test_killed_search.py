@@ -1,7 +1,12 @@
-"""A search whose process is killed."""
+"""A search whose process dies."""
 
 import signal
+from types import SimpleNamespace
 
+import pytest
+
+from rolecast.controller.jobs.child import ChildProcess
+from rolecast.controller.jobs.search.job import SearchJob
 from rolecast.store.trials import load_trials
 from support.gateway import wait_for
 
@@ -18,3 +23,13 @@ def test_the_event_counts_the_trials_that_were_paid_for(evaluated, team):
     message, stored = gateway.event("search_finished")["message"], load_trials(gateway.server.database, "research")
     assert f"It chose no combo. It ran {len(stored)} trials" in message
     assert "process died" in message
+
+
+@pytest.mark.system
+def test_a_search_that_starts_in_an_outage_says_so_in_one_line(tmp_path, capfd):
+    settings = SimpleNamespace(database=f"sqlite:///{tmp_path}/unmounted/rolecast.db")
+    child = ChildProcess(SearchJob.entry_point, SimpleNamespace(settings=settings, search_id=1))
+    wait_for(lambda: child.has_crashed)
+    child.close()
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "the database is unavailable" in line
