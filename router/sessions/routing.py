@@ -45,7 +45,7 @@ class Routing:
                     self.names.setdefault(alias, (name, role))
         self._patterns.sort(key=lambda entry: -len(entry[0]))
         self._removed: dict[tuple[str, str, bool], bool] = {}
-        self._spread: dict[tuple[str | None, ...], Lineup] = {}
+        self._spread: dict[tuple[str | None, ...], Lineup] = earlier._spread if earlier else {}
         self._choices: dict[tuple[str, str | None], list[Assignment]] = {}
         for name, agent in settings.agents.items():
             for segment in (None, *agent.segments):
@@ -162,7 +162,7 @@ class Routing:
         return [self._choice(name, share, judged[share.reason]) for share in every]
 
     def _choice(self, agent: str, share: Share, judged: float) -> Assignment:
-        lineup, arm = Lineup(self.settings.candidates(share.combo)), self.settings.arm(agent, share.combo)
+        lineup, arm = self.shared(Lineup(self.settings.candidates(share.combo))), self.settings.arm(agent, share.combo)
         return Assignment(lineup, arm, share.reason, share.share, judged)
 
 

@@ -155,3 +155,13 @@ def test_a_long_queue_that_moves_is_no_outage(database):
             batcher.close()
 
     assert asyncio.run(burst()) == list(range(1000))
+
+
+def test_pins_from_different_plans_hold_one_copy_of_their_combo(make_gateway):
+    gateway = make_gateway().start()
+    before = gateway.server.gateway.routing
+    gateway.order("promote", combo=SMALL_LARGE).raise_for_status()
+    gateway.order("rollback").raise_for_status()
+    after = gateway.server.gateway.routing
+    assert after.version("research") > before.version("research")
+    assert after.new_pin("research", "b", 0, 0, 0).lineup is before.new_pin("research", "a", 0, 0, 0).lineup
