@@ -44,7 +44,7 @@ class VendorRules:
     thinking_switch: bool = False
     """Its models think unless `thinking` says otherwise, and cannot be forced to call a tool while they do."""
     strict_turns: bool = False
-    """Only the assistant may speak after a tool's result, and a prefill must be marked with `prefix`."""
+    """Only the assistant may speak after a tool's result, its turn may not be empty, and a prefill needs `prefix`."""
 
 
 def _openai(name: str, *hosts: str, own_models: str | None = None) -> VendorRules:

@@ -74,6 +74,14 @@ def as_parts(content: Any) -> list[Json]:
     return [text_part(content)] if isinstance(content, str) else content or []
 
 
+def attached_to_result(number: int, files: list[Json]) -> list[Json]:
+    """Chat's tool messages hold text alone, so a result's files go into a user's turn, as these parts.
+
+    They name the result by its number in its turn, since its call's id may yet be replaced by one that the model takes.
+    """
+    return [text_part(f"Attached to tool result {number} of the last turn:"), *files]
+
+
 def instruct(messages: list[Json], text: str) -> None:
     """Adds a candidate's `instructions` to the last of the system messages that open the conversation."""
     opening = list(takewhile(lambda message: message["role"] == "system", messages))

@@ -23,7 +23,7 @@ def meaning(body):
         choice = choice.get("function", choice).get("name") or choice["type"].replace("any", "required")
     return {
         "said": history.said,
-        "attached to results": history.attached,
+        "calls": history.calls,
         "tools": [
             (each["name"], each.get("description") or "", each.get("parameters") or each["input_schema"])
             for each in tools
@@ -44,10 +44,10 @@ def without_surrogates(value):
 
 
 class _History:
-    """Each text, file and tool call, after its speaker. A result's speaker is the number of the call it answers."""
+    """Each text and file after its speaker, and each tool call with its result, wherever the protocol puts that."""
 
     def __init__(self):
-        self.said, self.attached, self._numbers = [], [], {}
+        self.said, self.calls, self._by_id, self._answered = [], [], {}, []
 
     def add_entry(self, entry):
         if entry.get("type") == "function_call":
@@ -61,8 +61,8 @@ class _History:
             for call in entry.get("tool_calls", []):
                 self._call(call["id"], call["function"]["name"], json.loads(call["function"]["arguments"]))
 
-    def add(self, speaker, content):
-        owner = speaker
+    def add(self, speaker, content, call=None):
+        said, files = (call["texts"], call["files"]) if call else (self.said, self.said)
         for part in parts_of(content):
             if part["type"] == "tool_use":
                 self._call(part["id"], part["name"], part["input"])
@@ -70,24 +70,25 @@ class _History:
                 failure = parts_of("The tool failed:" if part.get("is_error") else None)
                 self._result(part["tool_use_id"], failure + parts_of(part.get("content")))
             elif "text" not in part:
-                if "thinking" not in part["type"]:
-                    (self.said if isinstance(owner, str) else self.attached).append((owner, _file(part)))
-            elif moved := re.fullmatch(r"Attached to the result of tool call (.*):", part["text"]):
-                owner = self._numbers[moved[1]]
+                files += [] if "thinking" in part["type"] else [_file(part)]
+            elif moved := re.fullmatch(r"Attached to tool result (\d+) of the last turn:", part["text"]):
+                files = self._answered[int(moved[1]) - 1]["files"]
             else:
                 for text in part["text"].split("\n\n"):
                     if moved := re.fullmatch(r"<system>\n(.*)\n</system>", text, re.DOTALL):
-                        self.said.append(("system", moved[1]))
+                        said.append(("system", moved[1]))
                     elif text.strip() and text not in _FILLERS:
-                        self.said.append((speaker, text))
+                        said.append((speaker, text))
 
     def _call(self, call_id, name, arguments):
-        self._numbers[call_id] = len(self._numbers)
-        self.said.append(("assistant", name, without_surrogates(arguments)))
+        call = {"name": name, "arguments": without_surrogates(arguments), "texts": [], "files": []}
+        call["after so much from others"] = sum(each[0] != "assistant" for each in self.said)
+        self.calls.append(call)
+        self._by_id[call_id], self._answered = call, []
 
     def _result(self, call_id, content):
-        self.said.append((self._numbers[call_id], "answers"))
-        self.add(self._numbers[call_id], content)
+        self._answered.append(self._by_id[call_id])
+        self.add("tool", content, self._by_id[call_id])
 
 
 def _file(part):

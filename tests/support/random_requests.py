@@ -48,16 +48,17 @@ class RandomRequest:
         self.names = random.sample(_NAMES, random.randrange(4))
 
     def body(self):
-        random, history = self.random, []
+        random = self.random
+        history = self.assistant(self.texts(1), []) if self.chance(0.1) else []
         for _ in range(random.randrange(3)):
             history += self.user()
-            for _ in range(random.randrange(3) if self.names else 0):
+            for _ in range(rounds := random.randrange(3) if self.names else 0):
                 history += self.tool_turn()
-            history += self.assistant(self.texts(1), [])
+            history += self.assistant(self.texts(1) if rounds or self.chance(0.8) else [random.choice(self.blanks)], [])
             history += self.late_system() if self.chance(0.1) else []
         history += self.user() + (self.tool_turn() if self.names and self.chance() else [])
         body = self.conversation(self.texts(0), history) | self.limit(random.choice([3000, 4096]))
-        if self.names:
+        if self.names and self.chance(0.9):
             choice = random.choice([None, "auto", "none", "required", {"name": random.choice(self.names)}])
             tools = [self.tool(name, self.schema()) | self.maybe("description", "Does é.") for name in self.names]
             body |= self.tools(tools, choice, is_parallel=self.chance(0.8))
@@ -91,13 +92,15 @@ class RandomRequest:
         return "".join(texts) if len(parts) == len(texts) < 2 and (not parts or self.chance()) else parts
 
     def user(self):
+        if self.chance(0.05) and "" in self.blanks:
+            return [{"role": "user", "content": self.random.choice(self.blanks)}]
         return [{"role": "user", "content": self.content()} for _ in range(1 + self.chance(0.2))]
 
     def late_system(self):
         return [{"role": self.random.choice(["system", "developer"]), "content": random_text(self.random)}]
 
     def tool_turn(self):
-        calls = []
+        calls, self.calls = [], self.calls if self.chance(0.8) else 0  # Some models number each turn's calls afresh.
         for _ in range(self.random.randint(1, 3)):
             self.calls += 1
             call_id = self.random.choice(_IDS).format(self.calls)
@@ -124,7 +127,8 @@ class ChatRequest(RandomRequest):
         return {"type": "file", "file": {"file_data": f"data:{media};base64,{data}", "filename": "é.pdf"}}
 
     def assistant(self, texts, calls):
-        content = "".join(texts) or self.random.choice([None, ""]) if len(texts) < 2 else list(map(self.text, texts))
+        empty = None if calls and self.chance() else ""
+        content = list(map(self.text, texts)) if len(texts) > 1 else "".join(texts) or empty
         made = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": self.arguments(call)}}
             for call in calls
@@ -178,7 +182,12 @@ class ResponsesRequest(RandomRequest):
         return [thought] * self.chance(0.3) + said + made
 
     def results(self, calls):
-        return [{"type": "function_call_output", "call_id": call.id, "output": self.content(0)} for call in calls]
+        """Here other messages may stand between a call and its result."""
+        items = [{"type": "function_call_output", "call_id": call.id, "output": self.content(0)} for call in calls]
+        if self.chance(0.15):
+            at = self.random.randrange(len(items))
+            items[at:at] = self.random.choice([self.late_system(), self.user(), self.assistant(self.texts(1), [])])
+        return items
 
     def conversation(self, system, history):
         opening = [{"role": "developer", "content": text} for text in system[1:]]

@@ -23,6 +23,7 @@ _AFTER_RESULTS = {"role": raw("assistant"), "content": raw("I have the results."
 _NULL, _TOOL, _ASSISTANT, _DEVELOPER, _SYSTEM, _USER = map(
     raw, (None, "tool", "assistant", "developer", "system", "user")
 )
+_EMPTY = (_NULL, raw(""), raw([]))
 
 
 def refuses_tools(rules: ModelRules, effort: Any) -> bool:
@@ -202,7 +203,7 @@ def _fit_messages(draft: Draft, rules: ModelRules) -> None:
         given = split_messages(draft)
         messages = [_fit_message(draft, rules, message, needs_reasoning) for message in given]
         if vendor.strict_turns:
-            messages = list(_with_turns_after_results(draft, messages))
+            messages = list(_in_strict_turns(draft, messages))
         if messages != given:
             draft.set_encoded({"messages": msgspec.Raw(msgspec.json.encode(messages))})
 
@@ -231,9 +232,13 @@ def _fit_message(draft: Draft, rules: ModelRules, message: Fields, needs_reasoni
     return message
 
 
-def _with_turns_after_results(draft: Draft, messages: list[Fields]) -> Iterator[Fields]:
+def _in_strict_turns(draft: Draft, messages: list[Fields]) -> Iterator[Fields]:
     before = None
     for message in messages:
+        said = (message.get(name, _NULL) for name in ("content", "tool_calls"))
+        if message.get("role") == _ASSISTANT and all(each in _EMPTY for each in said):
+            draft.note("empty_message", "dropped")
+            continue
         if before == _TOOL and message.get("role") not in (_TOOL, _ASSISTANT):
             draft.note("messages.order", "adapted")
             yield _AFTER_RESULTS

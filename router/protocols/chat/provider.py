@@ -12,7 +12,7 @@ from ..provider_side import (
     stops_of,
     text_of,
 )
-from ..reading import Untranslatable, as_parts, picked, text_part
+from ..reading import Untranslatable, as_parts, attached_to_result, picked
 
 _SAME = (
     "frequency_penalty", "logit_bias", "logprobs", "n", "presence_penalty", "prompt_cache_key", "safety_identifier",
@@ -48,13 +48,15 @@ class ChatSide(ProviderSide):
     def _messages(self, given: list[Json]) -> list[Json]:
         messages: list[Json] = []
         attached: list[Json] = []
+        results = 0
         for message in given:
             role, content = message["role"], plain_text(message)
+            results = results + 1 if role == "tool" else 0
             if attached and role != "tool":
                 messages.append({"role": "user", "content": attached})
                 attached = []
             if content is None:
-                content = self._content(message, attached)
+                content = self._content(message, attached, results)
             if role == "system" and len(messages) == 1 and messages[0]["role"] == "system":
                 content = f"{messages.pop()['content']}{_GAP}{content}"  # Many chat templates take only one.
             message = self._plain(message)
@@ -65,10 +67,10 @@ class ChatSide(ProviderSide):
                 messages.append(message)
         return [*messages, {"role": "user", "content": attached}] if attached else messages
 
-    def _content(self, message: Json, attached: list[Json]) -> list[Json] | str:
+    def _content(self, message: Json, attached: list[Json], number: int) -> list[Json] | str:
         """A string where that says the same, since some servers take nothing else.
 
-        Chat's tool messages hold text alone, so their files are added to `attached`, for a user's turn.
+        The files of a tool's result, which has this `number` in its turn, are added to `attached`.
         """
         parts = [self._part(part, message["role"]) for part in as_parts(message.get("content"))]
         said = [TOOL_FAILED] if message.get("is_error") else []
@@ -77,7 +79,7 @@ class ChatSide(ProviderSide):
             return _GAP.join(said)
         if message["role"] != "tool":
             return parts
-        attached += [text_part(f"Attached to the result of tool call {message['tool_call_id']}:"), *files]
+        attached += attached_to_result(number, files)
         return _GAP.join(said) or "The result is attached below."
 
     def _part(self, part: Json, role: str) -> Json:

@@ -63,6 +63,7 @@ def read_responses(body: Json, now: float) -> tuple[Json, Writer]:
             body |= {name: body.get(name, {}) | value for name, value in picked(update, "reasoning", "text").items()}
         else:
             _add_item(chat["messages"], item)
+    chat["messages"] = _with_results_after_calls(chat["messages"])
     declared: dict[str, tuple[_Tool, Json]] = {}
     for tool in [*body.get("tools", []), *(tool for item in items for tool in item.get("tools") or [])]:
         declared |= _functions(tool)
@@ -132,6 +133,22 @@ def _add_item(messages: list[Json], item: Json) -> None:
             raise Untranslatable("input.item_reference", _STORED)
         case kind:
             raise Untranslatable(f"input.{kind}")
+
+
+def _with_results_after_calls(messages: list[Json]) -> list[Json]:
+    """Responses pairs them by id, and Codex puts messages in between. The other protocols allow nothing there."""
+    turns: list[list[Json]] = []
+    asking: dict[str, list[Json]] = {}
+    for message in messages:
+        if message["role"] == "tool" and (turn := asking.get(message["tool_call_id"])):
+            if turns[-1][0]["role"] == "assistant" and "tool_calls" not in turns[-1][0]:
+                turn[0]["content"] += turns.pop()[0]["content"]  # After the results, it could be taken for a prefill.
+            turn.append(message)
+            continue
+        turns.append([message])
+        for call in message.get("tool_calls", ()):
+            asking[call["id"]] = turns[-1]
+    return [message for turn in turns for message in turn]
 
 
 def _parts(content: Any) -> list[Json]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...protocols.base import Json, objects
-from ...protocols.reading import Untranslatable, as_parts, text_part
+from ...protocols.reading import Untranslatable, as_parts, attached_to_result, text_part
 
 OPENAI = ("openai", "azure")
 GOOGLE = ("gemini", "vertex_ai")
@@ -31,15 +31,16 @@ class LitellmRoute:
 def shaped_messages(given: list[Json], route: LitellmRoute) -> list[Json]:
     messages: list[Json] = []
     attached: list[Json] = []
+    results = 0
     for message in given:
         message, role = with_own_marks(message, route), message["role"]
+        results = results + 1 if role == "tool" else 0
         parts = [_part(part, role, route) for part in as_parts(message["content"])]
         if attached and role != "tool":
             messages.append({"role": "user", "content": attached})
             attached = []
         if role == "tool" and not route.is_claude and (files := [part for part in parts if part["type"] != "text"]):
-            # Chat's tool messages hold text alone.
-            attached += [text_part(f"Attached to the result of tool call {message['tool_call_id']}:"), *files]
+            attached += attached_to_result(results, files)
             parts = [part for part in parts if part["type"] == "text"] or [text_part("The result is attached below.")]
         if role == "system" and len(messages) == 1 and messages[0]["role"] == "system":
             parts = messages.pop()["content"] + parts  # Many chat templates take only one.

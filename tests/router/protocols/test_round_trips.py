@@ -107,3 +107,22 @@ def continuation(protocol, reply, ids, text):
         return [*reply["output"], *results, *asked]
     results = [{"role": "tool", "tool_call_id": each, "content": text} for each in ids]
     return [reply["choices"][0]["message"], *results, *asked]
+
+
+@pytest.mark.parametrize("speaker", ["developer", "user", "assistant"])
+def test_a_message_between_a_call_and_its_result_is_moved_out_of_the_way(route, speaker):
+    calls = [{"type": "function_call", "call_id": each, "name": "f", "arguments": "{}"} for each in "ab"]
+    first, second = ({"type": "function_call_output", "call_id": each, "output": each} for each in "ab")
+    body = {"input": [{"role": "user", "content": "Go."}, *calls, first, {"role": speaker, "content": "Hm."}, second]}
+
+    sent = received(route, "responses", body, SPEAKERS["chat"])["messages"]
+
+    said, late = ("Hm.", []) if speaker == "assistant" else (None, ["Hm."])
+    assert [message["content"] for message in sent] == ["Go.", said, "a", "b", *late]
+    assert meaning(received(route, "responses", body, SPEAKERS["messages"]))["said"] == meaning(body)["said"]
+
+
+def test_mistral_gets_no_empty_turn_of_the_assistant(route):
+    history = [{"role": role, "content": text} for role, text in [("user", "A"), ("assistant", ""), ("user", "B")]]
+    sent = received(route, "chat", {"messages": history}, model("mistral", "mistral-small-2603"))
+    assert (sent["messages"], route.response.fitted) == (history[::2], ("empty_message:dropped",))
