@@ -6,6 +6,7 @@ from support.cases import seeded
 from support.direct import DirectRoute, model, posting_to, said_in
 from support.meaning import meaning, without_surrogates
 from support.random_requests import random_answer, random_request, random_text
+from support.strict.answers import THOUGHT
 from support.strict.recordings import HEADERS, PATHS
 from support.strict.server import KINDS
 
@@ -41,12 +42,16 @@ def route():
 
 
 def received(route, protocol, body, candidate):
-    """What the vendor was sent, and took at the first attempt. None if the gateway says that the model cannot."""
+    """What the vendor was sent, and took at the first attempt. None if the gateway says that the model cannot.
+
+    The client must get whatever thinking the vendor shows.
+    """
     vendor, route.candidate = route.vendors[candidate.provider], candidate
     vendor.reset()
     response = route.send(protocol, body | {"model": "agent/role"})
     assert [(each.rule, each.reply.body, each.body) for each in vendor.refused] == []
     assert response.status == 200 or response.cause == "unsupported", response.body
+    assert any(THOUGHT in str(each.reply) for each in vendor.exchanges) == (THOUGHT.encode() in response.body)
     return vendor.exchanges[0].body if response.status == 200 else None
 
 
