@@ -17,7 +17,9 @@ from rolecast.evaluator.datasets.assertions import passes
 from rolecast.evaluator.datasets.formats import parquet, workbook
 from rolecast.evaluator.datasets.items import read_dataset, read_eval_set
 from rolecast.evaluator.imports import files
+from rolecast.evaluator.imports.history import History
 from rolecast.evaluator.imports.tools import inferred_tools
+from rolecast.evaluator.scoring.matching import json_fields
 from support.imports import ANSWER, QUESTION, Importer
 
 MANY = 500_000
@@ -115,6 +117,10 @@ def test_long_runs_of_one_character_are_read(saved):
     assert not passes('{"' * MANY, asserting(type="contains-json"))
 
 
+def test_an_open_fence_before_endless_spaces_is_scored():
+    assert json_fields("```json" + " " * MANY + '{"a": 1}', {"a": 1}) == 1
+
+
 def test_items_may_each_have_a_field_of_their_own(saved):
     lines = "\n".join(json.dumps({"input": n, f"k{n}": n}) for n in range(10_000))
     assert len(read_dataset(saved("cases.jsonl", lines))) == 10_000
@@ -188,6 +194,13 @@ def test_an_import_names_a_record_that_it_cannot_hold(tmp_path, record, said):
     importer = Importer(tmp_path)
     with pytest.raises(InputError, match=said):
         importer.run(importer.file(record))
+
+
+def test_only_the_nearest_spans_of_a_long_chain_are_followed(saved):
+    history = History(io.BytesIO())
+    runs = [{"id": n, "parent_run_id": n - 1, "run_type": "llm", "trace_id": "t"} for n in range(1, 300)]
+    history.read(saved("past.json", runs))
+    assert len(history.lineage(history.sessions()["t"][-1].span)) == 201
 
 
 def test_no_schema_is_inferred_from_arguments_that_are_too_deep():
