@@ -22,12 +22,46 @@ _NEED_NO_VALUE = re.compile(r"(not-)?(is-(json|xml|html|sql|refusal|valid-.+)|co
 _HOLDS_AN_ANSWER = re.compile(r"(?i)expected.*|(correct|gold|ideal|reference)?_?answers?|ground_?truth|gold|ideal")
 _MOST_COMBINED = 100_000
 """The items that lists of variables may add to a file's tests."""
+_MOST_FILLED_MB, _BYTES_A_VALUE = 200, 100
 _SAME_AS_CONTAINS = ("contains", "icontains", "contains-any", "icontains-any")
+
+
+class _Templates:
+    """Fills one file's assertions with their tests' variables, up to a size that no real file reaches."""
+
+    def __init__(self, found: RecordSet) -> None:
+        self._found = found
+        self._room = _MOST_FILLED_MB * 10**6
+
+    def filled(self, record: FileRecord, value: Any, variables: dict[str, Any]) -> Any:
+        """With each `{{name}}` replaced by that variable."""
+        self._count(record, _BYTES_A_VALUE)
+        if isinstance(value, dict):
+            return {key: self.filled(record, each, variables) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self.filled(record, each, variables) for each in value]
+        if not isinstance(value, str):
+            return value
+
+        def text_for(name: re.Match[str]) -> str:
+            text = str(variable) if isinstance(variable := variables.get(name[1]), str | int | float) else name[0]
+            self._count(record, len(text))
+            return text
+
+        self._count(record, len(value))
+        return re.sub(r"\{\{\s*(\w+)\s*\}\}", text_for, value)
+
+    def _count(self, record: FileRecord, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            fault = f"with their variables filled in, the assertions up to here take more than {_MOST_FILLED_MB} MB."
+            raise self._found.error(record, f"{fault} Use fewer tests, or shorter assertions.")
 
 
 def read_tests(found: RecordSet, layout: Layout) -> bool:
     """Returns whether the set is made of such tests."""
     _refuse_other_files(found)
+    templates = _Templates(found)
     columns = [key for key, heading in found.headings.items() if ASSERTION_COLUMN.fullmatch(heading)]
     has_vars = any(isinstance(record.values.get("vars"), dict) for record in found.records)
     if columns:
@@ -36,13 +70,13 @@ def read_tests(found: RecordSet, layout: Layout) -> bool:
         plain = [layout.candidates(field, found.headings) for field in ("input", "expected")]
         if all(plain) and {*plain[0], *plain[1]} == set(variables) and found.scorer != "assertions":
             return False  # It is a whole eval set without its assertions.
-        tests = [_test_in_row(found, record, variables, columns) for record in found.records]
+        tests = [_test_in_row(found, record, variables, columns, templates) for record in found.records]
         keys = (variables, [*columns, "_threshold"])
     elif has_vars and ("assert" in found.headings or not layout.candidates("input", found.headings)):
         defaults = found.preamble.pop("defaultTest", None) or {}
         if not isinstance(defaults, dict):
             raise found.error(found.records[0], "`defaultTest` is in another file. Copy its content into this one.")
-        tests = [_with_defaults(found, record, defaults) for record in found.records]
+        tests = [_with_defaults(found, record, defaults, templates) for record in found.records]
         keys = (["vars"], ["assert", "threshold"])
     else:
         return False
@@ -66,10 +100,12 @@ def _refuse_other_files(found: RecordSet) -> None:
         raise found.error(record, f"the tests are in another file. Name that one: `dataset: {path}`.")
 
 
-def _test_in_row(found: RecordSet, record: FileRecord, variables: list[str], columns: list[str]) -> dict[str, Any]:
+def _test_in_row(
+    found: RecordSet, record: FileRecord, variables: list[str], columns: list[str], templates: _Templates
+) -> dict[str, Any]:
     cells = [str(cell) for key in columns if (cell := found.value(record, key)) is not None]
     values = {found.headings[key]: record.values.get(key, "") for key in variables}
-    assertions = [_filled(_assertion(cell), values) for cell in cells]
+    assertions = [templates.filled(record, _assertion(cell), values) for cell in cells]
     return {"vars": values, "assert": assertions, "threshold": found.value(record, "_threshold")}
 
 
@@ -81,7 +117,9 @@ def _assertion(cell: str) -> dict[str, Any]:
     return {"type": parts[1]} | ({"value": parts[2].strip()} if parts[2] else {})
 
 
-def _with_defaults(found: RecordSet, record: FileRecord, defaults: dict[str, Any]) -> dict[str, Any]:
+def _with_defaults(
+    found: RecordSet, record: FileRecord, defaults: dict[str, Any], templates: _Templates
+) -> dict[str, Any]:
     test: dict[str, Any] = {"vars": {}, "assert": [], "threshold": None}
     for part in (defaults, record.values):
         variables, assertions = part.get("vars") or {}, part.get("assert") or []
@@ -92,23 +130,8 @@ def _with_defaults(found: RecordSet, record: FileRecord, defaults: dict[str, Any
         test["threshold"] = part.get("threshold", test["threshold"])
         if isinstance(options := part.get("options"), dict) and "transform" in options:
             test["assert"].append({"type": "transform"})
-    test["assert"] = [_filled(assertion, test["vars"]) for assertion in test["assert"]]
+    test["assert"] = [templates.filled(record, assertion, test["vars"]) for assertion in test["assert"]]
     return test
-
-
-def _filled(value: Any, variables: dict[str, Any]) -> Any:
-    """With each `{{name}}` replaced by that variable."""
-    if isinstance(value, dict):
-        return {key: _filled(each, variables) for key, each in value.items()}
-    if isinstance(value, list):
-        return [_filled(each, variables) for each in value]
-    if not isinstance(value, str):
-        return value
-
-    def text_for(name: re.Match[str]) -> str:
-        return str(variable) if isinstance(variable := variables.get(name[1]), str | int | float) else name[0]
-
-    return re.sub(r"\{\{\s*(\w+)\s*\}\}", text_for, value)
 
 
 def _make_answers(found: RecordSet, tests: list[dict[str, Any]], is_named: bool) -> None:

@@ -89,6 +89,7 @@ def asserting(**assertion):
         ('{"items": [{"input": 1}], "more": ' + "[" * 600 + "]" * 600 + "}", "nested more than 100 deep"),
         ('{"input": 1}\n{"input": 1e999}', ":2: 1e999 is too large"),
         ({"vars": {f"v{n}": ["a", "b"] for n in range(40)}}, "more than 100,000"),
+        (asserting(type="equals", value="{{a}}" * 60_000) | {"vars": {"a": "x" * 300_000}}, "more than 200 MB"),
         (asserting(type="regex", value="a{99999999999}"), "does not take its pattern"),
         (asserting(type="regex", value="(" * 2000), "does not take its pattern"),
         (asserting(type="equals", value="a", weight="1" * MANY + "x"), "with this `weight`"),
