@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, RowMapping, Select, select
+from sqlalchemy import Connection, RowMapping, Select, case, func, select
 
 from ..config.prices import COUNTS, Part, Usage
 from .db.database import Database, clean
@@ -165,11 +165,30 @@ def save_calls(database: Database, batch: Sequence[Call]) -> None:
         add_served(database, connection, gains)
 
 
-def calls_of(database: Database, agent: str, session: str) -> list[Call]:
+def calls_of(database: Database, agent: str, session: str, offset: int = 0, limit: int | None = None) -> list[Call]:
     """The agent's own calls in a session, oldest first."""
+    query = _own(agent, session).order_by(calls.c.started_at, calls.c.serial).offset(offset).limit(limit)
     with database.read() as connection:
-        rows = connection.execute(_own(agent, session).order_by(calls.c.started_at, calls.c.serial))
-        return [_call(row) for row in rows.mappings()]
+        return [_call(row) for row in connection.execute(query).mappings()]
+
+
+def text_sizes(database: Database, agent: str, session: str, offset: int, limit: int) -> list[int]:
+    """The length of the stored text of each call that `calls_of` would give."""
+    query = _own(agent, session).with_only_columns(func.coalesce(func.length(calls.c.content), 0))
+    query = query.order_by(calls.c.started_at, calls.c.serial).offset(offset).limit(limit)
+    with database.read() as connection:
+        return list(connection.scalars(query))
+
+
+def spent_in(database: Database, agent: str, session: str) -> tuple[Spent, bool]:
+    """The sums over the agent's own calls in a session, and whether any of their costs is an estimate."""
+    c = calls.c
+    prompt = [c[name] for name in COUNTS if name == "input_tokens" or name.startswith("cache_")]
+    summed = (c.cost_nano, c.cache_read_tokens, c.saved_nano, case((c.estimated, 1), else_=0), *prompt)
+    query = _own(agent, session).with_only_columns(func.count(), *(func.coalesce(func.sum(each), 0) for each in summed))
+    with database.read() as connection:
+        count, cost, read, saved, estimated, *tokens = map(int, connection.execute(query).one())
+    return Spent(count, cost, sum(tokens), read, saved), estimated > 0
 
 
 def outer_calls(database: Database, agent: str, session: str, *, first: int, last: int) -> dict[int, Call]:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from sqlalchemy import Row
 
 from ...client.spend_tags import split
@@ -13,7 +14,7 @@ from ...config.schema import Agent
 from ...config.settings import Combo, Settings, in_role_order
 from ...evaluator.audit.results import advisors_part
 from ...router.metering.tracing import KEPT_FIRST, may_have_gap
-from ...store.calls import Call, CallCause, CallOutcome, calls_of, spent_on
+from ...store.calls import Call, CallCause, CallOutcome, calls_of, spent_in, spent_on, text_sizes
 from ...store.db.database import Database, clean
 from ...store.queries.spend import Spent
 from ...store.scores import named_scores
@@ -21,6 +22,10 @@ from ...store.sessions import session_row
 from ...store.trials import Status, TrialRecord, load_trials
 from ..rollout.live.traffic import guardrail_source
 from .timestamps import Timestamp, iso
+
+_MOST_CALLS, _MOST_TEXT = 10_000, 64 * 2**20
+"""In one reply."""
+_BYTES_A_CALL, _TEXT_COPIES = 4000, 5
 
 
 class SessionBasics(Struct, frozen=True):
@@ -152,19 +157,39 @@ class SessionDetail(SessionBasics, frozen=True):
     cache_hit_rate: float | None
     cache_saved_usd: float
     calls: list[CallDetail]
+    next_offset: int | UnsetType = UNSET
+    """Only if the session has more calls than one reply holds: the `offset` that gives the next ones."""
+
+
+class CallPage(NamedTuple):
+    """Which of a session's calls go into one reply, and the bytes of memory that this takes."""
+
+    offset: int
+    limit: int
+    has_more: bool
+    memory: int
+
+
+def call_page(database: Database, name: str, session: str, offset: int) -> CallPage:
+    totals = list(accumulate(text_sizes(database, name, session, offset, _MOST_CALLS + 1)))
+    fitting = [total for total in totals[:_MOST_CALLS] if total <= _MOST_TEXT] or totals[:1]
+    memory = _BYTES_A_CALL * len(fitting) + _TEXT_COPIES * max(fitting, default=0)
+    return CallPage(offset, len(fitting), len(fitting) < len(totals), memory)
 
 
 def session_summary(row: Row[Any], roles: Iterable[str]) -> SessionSummary:
     return SessionSummary(*_basics(row, roles, row.score), row.calls, row.errors, row.judge_state)
 
 
-def session_detail(database: Database, settings: Settings, name: str, session: str) -> SessionDetail | None:
+def session_detail(
+    database: Database, settings: Settings, name: str, session: str, page: CallPage
+) -> SessionDetail | None:
     agent = settings.agents[name]
     if (row := session_row(database, name, session, agent.objective.source)) is None:
         return None
-    calls = calls_of(database, name, session)
+    calls = calls_of(database, name, session, page.offset, page.limit)
     trial = next(iter(load_trials(database, name, session=session)), None) if row.search_id is not None else None
-    spent = Spent.total(map(spent_on, calls))
+    spent, is_estimated = spent_in(database, name, session)
     return SessionDetail(
         *_basics(row, agent.roles, trial.score if trial else row.score),
         tags=split(row.tags),
@@ -178,10 +203,11 @@ def session_detail(database: Database, settings: Settings, name: str, session: s
         named_scores=named_scores(row.named_scores),
         guardrails={each: _guardrail_score(agent, each, row, trial) for each in agent.guardrails},
         judge=SessionJudgement(row.judge_state, row.judge_score, row.judge_reason) if row.judge_state else None,
-        estimated=any(call.estimated for call in calls),
+        estimated=is_estimated,
         cache_hit_rate=cache_hit_rate(spent),
         cache_saved_usd=spent.saved_nano / NANO,
         calls=[_call_detail(settings, call) for call in calls],
+        next_offset=page.offset + page.limit if page.has_more else UNSET,
     )
 
 

@@ -11,6 +11,7 @@ from pydantic import Field
 from ....config.errors import InputError
 from ....config.settings import combo_key, parse_combo
 from ....router.errors import ApiError
+from ....router.http.asgi import hold_request
 from ....router.http.client_api import no_session
 from ....router.http.identity import checked_session
 from ....store.queries import listing
@@ -18,7 +19,7 @@ from ....store.queries.traffic import Cursor
 from ....store.retention import erase_session
 from ...rollout.orders import checked_reason
 from ..commands import note_erasure
-from ..sessions import SessionDetail, SessionPage, session_detail, session_summary
+from ..sessions import SessionDetail, SessionPage, call_page, session_detail, session_summary
 from ..timestamps import iso
 from .base import UNSET_IF_BLANK, Admin, AdminRoutes, AgentName, Flag, Key, order_from
 from .commands import OrderBody, read_reason
@@ -82,11 +83,16 @@ async def list_sessions(
 
 
 @routes.add("GET", "/agents/{agent}/sessions/{session:path}", errors=_UNKNOWN)
-async def get_session(admin: Admin, agent: AgentName, session: _SessionId) -> SessionDetail:
-    """Gives a session with its combo, its scores and each of its calls."""
-    found = await admin.after_flush(
-        session_detail, admin.database, admin.gateway.settings, agent, checked_session(session)
-    )
+async def get_session(
+    admin: Admin,
+    agent: AgentName,
+    session: _SessionId,
+    offset: Annotated[int, Query(ge=0, le=2**31, description="Skip this many calls.")] = 0,
+) -> SessionDetail:
+    """Gives a session with its combo, its scores and its calls: up to 10,000 at a time, with 64 MiB of text."""
+    page = await admin.after_flush(call_page, admin.database, agent, checked_session(session), offset)
+    await hold_request(page.memory)
+    found = await run_in_threadpool(session_detail, admin.database, admin.gateway.settings, agent, session, page)
     if found is None:
         raise no_session(agent, session)
     return found

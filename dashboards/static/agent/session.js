@@ -122,7 +122,8 @@ const Verdict = ({ title, state, score, reason, children }) =>
     ${children}
   <//>`;
 
-function Details({ found, agent }) {
+function Details({ found, route }) {
+  const { agent } = route;
   const { trial, judge, calls, tags } = found;
   const times = `Started ${moment(found.started_at)}${found.ended_at ? `, ended ${moment(found.ended_at)}` : ""}.`;
   const named = Object.entries(found.named_scores ?? {}).map(([name, score]) => `${name} ${percent(score)}`);
@@ -154,16 +155,19 @@ function Details({ found, agent }) {
       <p><a href=${link({ agent, view: "compare", trial: found.session })}>Compare its answer side by side</a></p>
     <//>`}
     <${Card} wide title="Calls" hint=${!hasText && "No prompt or reply is stored for this session."}>
+      ${route.offset && html`<p><a href=${link({ ...route, offset: null })}>Back to the first calls</a></p>`}
       <ol class="calls stack">${calls.map((call) => html`<${Call} call=${call} />`)}</ol>
+      ${found.next_offset && html`<p><a href=${link({ ...route, offset: found.next_offset })}>Later calls</a></p>`}
     <//>`;
 }
 
 export function Session({ route }) {
-  const session = useData(agentPath(route.agent, `/sessions/${encodeURIComponent(route.session)}`), 10);
+  const query = route.offset ? `?offset=${encodeURIComponent(route.offset)}` : "";
+  const session = useData(agentPath(route.agent, `/sessions/${encodeURIComponent(route.session)}${query}`), 10);
   const back = useRef();
   useEffect(() => back.current.focus({ preventScroll: true }), []); // The link that led here is gone.
   return html`<div class="wide">
-      <a ref=${back} href=${link({ ...route, session: null })}>← Back to the sessions</a>
+      <a ref=${back} href=${link({ ...route, session: null, offset: null })}>← Back to the sessions</a>
     </div>
-    <${Loaded} from=${session} what="the session">${(found) => html`<${Details} found=${found} agent=${route.agent} />`}<//>`;
+    <${Loaded} from=${session} what="the session">${(found) => html`<${Details} found=${found} route=${route} />`}<//>`;
 }

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from rolecast.config.prices import Usage
 from rolecast.config.schema import Limits
+from rolecast.controller.api import sessions
 from rolecast.router.errors import ApiError
 from rolecast.router.http.parsed_memory import hold_parsed, parsed_memory
 from rolecast.router.memory import MIB, InFlight, Share
@@ -27,7 +28,10 @@ TINY = [{}] * 30_000
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
     provider = Provider()
-    config = config_for(provider, roles={"solver": ["large"]}) | {"limits": {"event_mb": 1}}
+    config = config_for(provider, roles={"solver": ["large"]}) | {
+        "limits": {"event_mb": 1},
+        "traces": {"content": "all"},
+    }
     config["providers"]["mock"]["responses"] = False
     config["models"]["advised"] = config["models"]["large"] | {"advisor": {"model": "small"}}
     yield from share(Gateway(tmp_path_factory.mktemp("growth"), config).start(), provider)
@@ -142,3 +146,18 @@ def test_the_advisors_memory_is_bounded_in_bytes():
         memory.keep(f"r{number}", advisor_memory.Continuation("x" * MIB, ()))
 
     assert list(memory.continuations) == [f"r{number}" for number in range(7, 30)]
+
+
+@pytest.mark.parametrize(("limit", "value"), [("_MOST_CALLS", 2), ("_MOST_TEXT", 2500)])
+def test_a_long_session_comes_in_pages_that_each_have_its_whole_totals(shared, monkeypatch, limit, value):
+    gateway = shared[0]
+    for number in range(5):
+        gateway.call(limit, messages=[{"role": "user", "content": str(number) * 1000}])
+    whole = gateway.session(limit)
+    monkeypatch.setattr(sessions, limit, value)
+
+    pages = [gateway.session(f"{limit}?offset={offset}") for offset in (0, 2, 4)]
+
+    assert [page.pop("next_offset", None) for page in pages] == [2, 4, None]
+    assert [call for page in pages for call in page.pop("calls")] == whole.pop("calls")
+    assert pages == [whole] * 3
