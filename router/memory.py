@@ -23,7 +23,8 @@ _MOST_WAITING = 128
 _SMALL = 4 * MIB
 """An eighth of the limit is kept for shares up to this size, so that large calls never shut out ordinary ones."""
 _ENDED_BYTES, _GARBAGE_BYTES = 48 * MIB, 12 * MIB
-_BURST_BYTES = 64 * MIB
+_TRIM_BYTES = 32 * MIB
+"""Memory is trimmed each time its use has moved by so much. A buffer that grows leaves freed blocks behind, too."""
 _SETTLE_S = 0.005
 """For a call's task, and those that it has cancelled, to end."""
 
@@ -44,9 +45,9 @@ class InFlight:
     def __init__(self, limits: Callable[[], Limits]) -> None:
         self.limits = limits
         self.used = 0
-        self.after_burst: Callable[[], object] | None = None
-        """Is called soon after the calls have freed much memory."""
-        self._peak = 0
+        self.trim: Callable[[], object] | None = None
+        """Gives freed memory back to the system."""
+        self._used_at_trim = self._aside = 0
         self._waiting: dict[Share, tuple[int, asyncio.Future[None]]] = {}
         self._ended: list[tuple[weakref.ref[object] | None, int]] = []
         self._ended_bytes = 0
@@ -57,20 +58,27 @@ class InFlight:
         if growth > 0 and self.used + growth > _ceiling(share, size):
             return False
         self.used, share.size = self.used + growth, size
-        if self.used > self._peak:
-            self._peak = self.used
-        elif self._peak - self.used > _BURST_BYTES and self.after_burst:
-            self._peak = self.used
-            asyncio.get_running_loop().call_later(2 * _SETTLE_S, self.after_burst)
+        if abs(self.used - self._used_at_trim) > _TRIM_BYTES and self.trim:
+            self._used_at_trim = self.used
+            asyncio.get_running_loop().call_later(2 * _SETTLE_S, self.trim)
         if growth < 0 and self._waiting:
-            for waiter, (wanted, granted) in self._waiting.items():
-                if not granted.done() and wanted > waiter.size and self.resize(waiter, wanted):
-                    granted.set_result(None)
+            self._grant()
         return True
 
+    def set_aside(self, size: int) -> None:
+        """Takes what queues and connections hold out of the calls' room. Calls always keep half of the limit."""
+        size = min(size, self.limits().in_flight_mb * MIB // 2)
+        self.used, self._aside = self.used + size - self._aside, size
+        self._grant()
+
+    def _grant(self) -> None:
+        for waiter, (wanted, granted) in self._waiting.items():
+            if not granted.done() and wanted > waiter.size and self.resize(waiter, wanted):
+                granted.set_result(None)
+
     async def wait_for(self, share: "Share", size: int) -> bool:
-        """Gives up at once if the room is held by calls that wait themselves, since none of them could go on."""
-        stuck = sum(waiter.size for waiter, (_, granted) in self._waiting.items() if not granted.done())
+        """Gives up at once if the room is set aside or held by calls that wait too, since none of them could go on."""
+        stuck = self._aside + sum(waiter.size for waiter, (_, granted) in self._waiting.items() if not granted.done())
         if len(self._waiting) >= _MOST_WAITING or share in self._waiting or stuck + size > _ceiling(share, size):
             return False
         granted = asyncio.get_running_loop().create_future()

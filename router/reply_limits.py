@@ -5,7 +5,7 @@ import time
 from ..config.schema import Limits
 from ..config.settings import Candidate
 from .errors import ApiError
-from .json_size import marks_size, parsed_size, text_size
+from .json_size import marks_size, parsed_size
 from .memory import MIB, Part, current_share, overloaded
 
 STEP = 64 * 1024
@@ -14,8 +14,8 @@ _MOST_PARSED = 384 * MIB
 _EVENT_COPIES = 8
 """Of an event that is cut out, parsed, translated and written. A stream's whole text may be sent as one, too."""
 _BYTES_A_PIECE = 64
-_LITELLM_COPIES = 4
-"""A whole reply takes so many times the memory if litellm carries it, and may be only that fraction as large."""
+TRANSLATED_COPIES = 4
+"""A reply, an event or a text takes so many times the memory if it is translated, and counts so towards its limit."""
 _DEFAULTS = Limits()
 
 
@@ -31,14 +31,16 @@ class ReplyGuard:
     """Follows one reply's bytes. Its methods raise `OverLimit`."""
 
     __slots__ = (
-        "_checked", "_copies", "_deadline", "_event", "_event_values", "_key", "_limits", "_share", "_size",
-        "is_stream",
+        "_checked", "_copies", "_deadline", "_event", "_event_copies", "_event_values", "_key", "_limits", "_share",
+        "_size", "is_stream",
     )  # fmt: skip
 
-    def __init__(self, candidate: Candidate, is_stream: bool = False) -> None:
-        self.is_stream = is_stream
+    def __init__(self, candidate: Candidate, is_translated: bool = False) -> None:
+        self.is_stream = False
         self._key = candidate.key
-        self._copies = _LITELLM_COPIES if candidate.protocol == "litellm" else 1
+        self._copies = TRANSLATED_COPIES if is_translated or candidate.protocol == "litellm" else 1
+        # Not all streams that litellm carries have blank lines, and one without them counts as a single event.
+        self._event_copies = TRANSLATED_COPIES if is_translated else 1
         self._share = current_share.get()
         self._limits = self._share.limits if self._share else _DEFAULTS
         self._deadline = time.monotonic() + max(self._limits.reply_timeout, candidate.timeout)
@@ -61,21 +63,18 @@ class ReplyGuard:
             message = f"The reply of model '{self._key}' did not end within `limits.reply_timeout`."
             raise OverLimit(ApiError(504, "provider_timeout", message))
         self.check_size(self._size)
-        if self._event > self._limits.event_mb * MIB:
-            raise self._too_large(f"has an event of over {self._limits.event_mb} MiB (`limits.event_mb`)")
+        if (event := self._event_copies * self._event) > self._limits.event_mb * MIB:
+            raise self._too_large(f"has an event of over {self._limit('event_mb', self._event_copies)}")
         if self._event_values > _MOST_PARSED // 2:
             raise self._too_large("has an event with too many JSON values to be read")
         # Of a stream, only what waits in buffers and an unfinished event are held. Its text is counted apart.
         buffered = min(self._size, 4 * STEP) + min(self._size // 4, 2 * MIB)
-        streamed = buffered + _EVENT_COPIES * self._event + self._event_values
+        streamed = buffered + _EVENT_COPIES * event + self._event_values
         await self._hold("reply", streamed if self.is_stream else self._copies * self._size)
 
     def check_size(self, size: int) -> None:
-        if size > self._limits.reply_mb * MIB:
-            raise self._too_large(f"is larger than {self._limits.reply_mb} MiB (`limits.reply_mb`)")
-        if not self.is_stream and self._copies * size > self._limits.reply_mb * MIB:
-            most = self._limits.reply_mb / self._copies
-            raise self._too_large(f"is larger than {most:g} MiB, which is a litellm model's part of `limits.reply_mb`")
+        if (copies := 1 if self.is_stream else self._copies) * size > self._limits.reply_mb * MIB:
+            raise self._too_large(f"is larger than {self._limit('reply_mb', copies)}")
 
     async def check_whole(self, body: bytes) -> None:
         """Finds room to parse a reply that is not streamed, and to write it again."""
@@ -86,22 +85,27 @@ class ReplyGuard:
                 raise self._too_large("would take too much memory to read")
             await self._hold("reply", 2 * self._copies * len(body) + parsed)
 
-    async def check_text(self, characters: int, pieces: int, copied: int) -> None:
-        """Finds room for the text that a stream has had so far, and for `copied` bytes that are kept to be stored."""
-        if characters > self._limits.event_mb * MIB:
-            raise self._too_large(f"has over {self._limits.event_mb} MiB of text (`limits.event_mb`)")
-        await self._hold("text", _EVENT_COPIES * characters + _BYTES_A_PIECE * pieces + copied)
+    async def check_text(self, characters: int, width: int, pieces: int, copied: int) -> None:
+        """Finds room for the text that a stream has had so far, and for `copied` bytes that are kept to be stored.
 
-    async def check_translation(self, events: list[bytes], kept: int) -> None:
-        """Finds room for what a translation has `kept` of its stream, before it takes further whole events."""
-        most = self._limits.event_mb * MIB
-        if kept > most or any(len(event) > most // 4 and text_size(event) > most for event in events):
+        Each character counts as `width` bytes.
+        """
+        if width * characters > self._limits.event_mb * MIB:
+            raise self._too_large(f"has text of over {self._limit('event_mb', width)}")
+        await self._hold("text", _EVENT_COPIES * width * characters + _BYTES_A_PIECE * pieces + copied)
+
+    async def check_translation(self, kept: int) -> None:
+        """Finds room for the bytes that a translation has `kept` of its stream, beside the text."""
+        if kept > self._limits.event_mb * MIB:
             raise self._too_large(f"takes over {self._limits.event_mb} MiB to translate (`limits.event_mb`)")
         await self._hold("translation", 2 * kept)
 
     async def _hold(self, part: Part, size: int) -> None:
         if self._share and not await self._share.wait_for(part, size):
             raise OverLimit(overloaded())
+
+    def _limit(self, name: str, copies: int) -> str:
+        return f"{getattr(self._limits, name) / copies:g} MiB ({'a quarter of ' if copies > 1 else ''}`limits.{name}`)"
 
     def _too_large(self, fault: str) -> OverLimit:
         return OverLimit(ApiError(502, "reply_too_large", f"The reply of model '{self._key}' {fault}."))

@@ -38,7 +38,7 @@ class TraceWriter:
         self._fingerprints = FingerprintRecorder(database)
         self._period = period
         self._capacity = capacity
-        self._free_bytes = capacity_bytes
+        self._free_bytes = self._capacity_bytes = capacity_bytes
         self._patience_s = patience_s
         self._calls: deque[Call] = deque()
         self._sizes: deque[int] = deque()
@@ -54,6 +54,10 @@ class TraceWriter:
     @property
     def backlog(self) -> int:
         return len(self._calls)
+
+    @property
+    def backlog_bytes(self) -> int:
+        return self._capacity_bytes - self._free_bytes
 
     def add(self, call: Call) -> None:
         size = _size(call)

@@ -31,6 +31,7 @@ _TIMEOUTS_A_BODY = 12
 """A whole body may take so many times `limits.client_timeout`, since its memory is set aside from the start."""
 _STOPPING_TIMEOUT_S = 5.0
 _SWEEP_S = 1.0
+_BYTES_A_CONNECTION = 12 * 1024
 
 
 class Connection(HttpToolsProtocol):
@@ -206,7 +207,10 @@ def _head_too_large() -> ApiError:
 
 
 class StallSweep:
-    """Drops the clients that have stopped sending their request or reading their reply."""
+    """Drops the clients that have stopped sending their request or reading their reply.
+
+    It also sets aside the memory that the open connections and the queues for the database hold.
+    """
 
     def __init__(self, gateway: Gateway, state: ServerState) -> None:
         self._gateway = gateway
@@ -223,3 +227,5 @@ class StallSweep:
         for connection in list(self._state.connections):
             if isinstance(connection, Connection):
                 connection.drop_if_stalled(now, timeout_s)
+        queued = self._gateway.writer.backlog_bytes + self._gateway.recorder.backlog_bytes
+        self._gateway.upstream.in_flight.set_aside(queued + _BYTES_A_CONNECTION * len(self._state.connections))

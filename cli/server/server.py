@@ -187,7 +187,7 @@ def _tune_interpreter(in_flight: InFlight) -> None:
         mallopt, trim_threshold, mmap_threshold = ctypes.CDLL(None).mallopt, -1, -3
         mallopt(mmap_threshold, 2 * 2**20)
         mallopt(trim_threshold, 8 * 2**20)
-        in_flight.after_burst = partial(ctypes.CDLL(None).malloc_trim, ctypes.c_size_t(0))  # And smaller ones too.
+        in_flight.trim = partial(ctypes.CDLL(None).malloc_trim, ctypes.c_size_t(0))  # And smaller ones too.
 
 
 def open_checked(settings: Settings, host: str) -> Database:

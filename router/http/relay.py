@@ -8,7 +8,7 @@ from starlette.types import Send
 from ..errors import ApiError
 from ..metering.tracing import CLIENT_GONE
 from ..protocols.sse import EventSplitter, data_of
-from ..reply_limits import OverLimit, ReplyGuard
+from ..reply_limits import TRANSLATED_COPIES, OverLimit, ReplyGuard
 from ..response import Response, Stream, error_response
 from ..streams import BROKEN, Pinger, drain
 from ..wire import object_in
@@ -33,7 +33,7 @@ class Relay:
         self._pieces = self._characters = 0
         """Of the reply's text, as far as it has been counted."""
         self._width = 1
-        """The most bytes that a character takes once the text is joined. One emoji makes it 4 for all of them."""
+        """The bytes that each character counts as. Once the text is joined, one emoji makes all of them take 4."""
 
     async def run(self, headers: Mapping[str, str], departure: Departure) -> None:
         call = self._call
@@ -80,6 +80,8 @@ class Relay:
 
     async def _stream(self, response: Response, stream: Stream) -> None:
         headers = [*response.headers, *self._call.tags, (b"x-accel-buffering", b"no")]
+        if response.metered or self._call.tracer.candidate.advisor:  # The gateway writes this stream itself.
+            self._width = TRANSLATED_COPIES
         await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         tracer, splitter, last = self._call.tracer, EventSplitter(), b""
         reply, unread, must_read, can_skim = tracer.reply, self._unread, tracer.reply.must_read, False
@@ -132,8 +134,8 @@ class Relay:
         self._width = self._width if all(map(str.isascii, new)) else 4
         self._pieces = len(reply.pieces)
         copied = (call.capture.kept_bytes if call.capture else 0) + (call.shared.kept_bytes if call.shared else 0)
-        characters = self._width * self._characters + reply.metered.unseen_characters
-        await ReplyGuard(call.tracer.candidate).check_text(characters, self._pieces, copied)
+        characters = self._characters + reply.metered.unseen_characters
+        await ReplyGuard(call.tracer.candidate).check_text(characters, self._width, self._pieces, copied)
 
     async def _end(self, was_aborted: bool, refusal: ApiError | None) -> bytes:
         """Traces the stream. Gives the event that keeps a cut one from looking complete."""

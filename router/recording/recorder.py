@@ -57,6 +57,10 @@ class Recorder:
         """The sessions that the store has lately refused calls of. Their further calls are not worth parsing."""
         self._logged: set[tuple[str, LeftOut]] = set()
 
+    @property
+    def backlog_bytes(self) -> int:
+        return self._queued_bytes
+
     def periodic_task(self) -> PeriodicTask:
         return PeriodicTask("Storing recordings", _STORE_S, self._catch_up, starts_at_once=True)
 

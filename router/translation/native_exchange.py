@@ -89,13 +89,10 @@ class NativeExchange:
         """A stream that was cut just ends, and the relay says so. What follows the last event is read and ignored."""
         splitter, guard, unchecked = EventSplitter(), ReplyGuard(self._candidate), 0
         async for chunk in received:
-            whole = splitter.feed(chunk)
             if (unchecked := unchecked + len(chunk)) > STEP:
                 unchecked = 0
-                await guard.check_translation(whole, self._writer.kept_bytes + self._unanswered_bytes)
-            events = b"".join([self._take(data_of(event)) for event in whole])
-            del whole
-            if events:
+                await guard.check_translation(self._writer.kept_bytes + self._unanswered_bytes)
+            if events := b"".join([self._take(data_of(event)) for event in splitter.feed(chunk)]):
                 yield events
         last = data_of(splitter.rest)  # Some servers leave out the last blank line.
         if events := (self._take(last) if last == b"[DONE]" or object_in(last) else b"") + self._end():

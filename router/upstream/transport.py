@@ -16,6 +16,7 @@ from ...config.settings import Candidate
 from ..errors import ApiError
 from ..memory import MIB
 from ..protocols.base import Request
+from ..protocols.conversation import FittedRequest
 from ..protocols.registry import ENDPOINTS
 from ..reply_limits import OverLimit, ReplyGuard
 from ..response import Response, Stream, error_response, relayed
@@ -98,7 +99,7 @@ class Transport:
         proxy = self._proxy_for(candidate.base_url or "")
         if proxy and not proxy.lower().startswith(("http://", "https://")):
             return error_response(endpoint, _unusable_proxy(candidate, proxy), "unreachable", final=True)
-        guard = ReplyGuard(candidate)
+        guard = ReplyGuard(candidate, is_translated=isinstance(request, FittedRequest) and request.is_translated)
         try:
             reply = await self._post(candidate, endpoint.method, url, body, headers, proxy)
         except BROKEN as error:

@@ -126,20 +126,21 @@ def test_idle_connections_keep_nothing_of_their_last_request(gateway, sockets):
         assert connect(gateway, sockets, refused).recv(12) == b"HTTP/1.1 400"
 
     assert gateway.meter.mib() - before < 12  # They have sent 33 MB.
+    sockets.close()
+    time.sleep(1.5)  # Until the room that was set aside for them is free for the next test.
 
 
 def test_large_heads_and_requests_sent_ahead_count_as_memory(gateway, sockets):
-    limit(gateway, in_flight_mb=1)
+    limit(gateway, in_flight_mb=2)
     body, large = request_body(CHAT), "x-long: " + "x" * 60_000
     slow = head(CHAT, len(body), "tracestate: wait=500") + body
 
     alone = connect(gateway, sockets, head(CHAT, len(body), large) + body).makefile("rb").read()
     assert alone.startswith(b"HTTP/1.1 200")
-    held = [connect(gateway, sockets, head(CHAT, 9, large, "expect: 100-continue")) for _ in range(2)]
-    assert [each.recv(12) for each in held] == [b"HTTP/1.1 100"] * 2
+    held = [connect(gateway, sockets, head(CHAT, 9, large)) for _ in range(6)]
 
-    assert answer(connect(gateway, sockets, head(CHAT, 0, large)))[0] == 503
-    assert connect(gateway, sockets, slow + head(CHAT, 50_000) + b" " * 50_000).recv(12) == b""
+    assert answer(held[-1])[0] == 503
+    assert connect(gateway, sockets, slow + head(CHAT, 60_000) + b" " * 60_000).recv(12) == b""
     sockets.close()
 
 
@@ -273,6 +274,7 @@ def test_clients_that_stop_reading_are_at_fault_and_their_provider_is_not(gatewa
     ("path", "order", "said"),
     [
         (CHAT, f"whole={400 * MIB}", "larger than 160 MiB"),
+        (MESSAGES, f"whole={41 * MIB}", "larger than 40 MiB"),
         (MESSAGES, "values=3000000", "too much memory"),
     ],
 )
@@ -289,14 +291,14 @@ def test_a_compressed_reply_counts_as_it_is_unpacked(gateway):
     assert post(gateway, order=f"gzip={50 * MIB}").json()["error"]["code"] == "reply_too_large"
 
 
-@pytest.mark.parametrize("path", [CHAT, RESPONSES])
-def test_one_event_has_a_limit(gateway, path):
-    assert "an event of over 32 MiB" in post(gateway, path, f"event={64 * MIB}", stream=True).text
-    assert "x" * 8 * MIB in post(gateway, path, f"event={8 * MIB}", stream=True).text
+@pytest.mark.parametrize(("path", "most"), [(CHAT, 32), (RESPONSES, 8)])
+def test_one_event_has_a_limit(gateway, path, most):
+    assert f"an event of over {most} MiB" in post(gateway, path, f"event={64 * MIB}", stream=True).text
+    assert "x" * 7 * MIB in post(gateway, path, f"event={7 * MIB}", stream=True).text
 
 
 @pytest.mark.parametrize("path", [CHAT, MESSAGES])
-@pytest.mark.parametrize(("order", "said"), [("flood", "larger than 4 MiB"), ("text=300", "over 1 MiB of text")])
+@pytest.mark.parametrize(("order", "said"), [("flood", "larger than 4 MiB"), ("text=300", "has text of over")])
 def test_a_stream_has_a_limit(gateway, path, order, said):
     limit(gateway, reply_mb=4, event_mb=1)
 

@@ -71,15 +71,16 @@ def test_a_body_has_at_most_256_fields(shared):
 
 
 @pytest.mark.parametrize(
-    ("delta", "count", "said"),
+    ("path", "delta", "count", "said"),
     [
-        ({"reasoning_details": [{"data": "x", "more": [{}] * 1000}]}, 200, "over 1 MiB to translate"),
-        ({"content": "🙂" + "x" * 10_000}, 60, "over 1 MiB of text"),
-        ({"content": "x" * 10_000}, 60, "message_stop"),
+        ("messages", {"reasoning_details": [{"data": "x", "more": [{}] * 1000}]}, 200, "over 1 MiB to translate"),
+        ("chat/completions", {"content": "🙂" + "x" * 10_000}, 60, "text of over 0.25 MiB"),
+        ("chat/completions", {"content": "x" * 10_000}, 60, "[DONE]"),
+        ("messages", {"content": "x" * 10_000}, 60, "text of over 0.25 MiB"),
     ],
-    ids=["hidden state", "wide text", "narrow text"],
+    ids=["hidden state", "wide text", "narrow text", "translated text"],
 )
-def test_what_a_translated_stream_keeps_has_a_limit(shared, delta, count, said):
+def test_what_a_stream_keeps_has_a_limit(shared, path, delta, count, said):
     gateway, provider = shared
 
     async def stream(request, _):
@@ -94,7 +95,7 @@ def test_what_a_translated_stream_keeps_has_a_limit(shared, delta, count, said):
     provider.answer = stream
     body = {"model": "research/solver", "max_tokens": 5, "messages": HELLO, "stream": True}
 
-    assert said in gateway.http.post("/v1/messages", json=body).text[-300:]
+    assert said in gateway.http.post(f"/v1/{path}", json=body).text[-300:]
     provider.answer = say
 
 

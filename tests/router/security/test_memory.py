@@ -68,6 +68,21 @@ def test_of_two_calls_that_wait_for_each_other_one_gives_way_at_once():
     asyncio.run(run())
 
 
+def test_full_queues_take_up_to_half_of_the_room_and_give_it_back():
+    async def run():
+        in_flight, ordinary, large = shares(2)
+        in_flight.set_aside(500 * MIB)
+        assert ordinary.take("request", 20 * MIB)
+        waiting = asyncio.create_task(large.wait_for("request", 20 * MIB))
+        await asyncio.sleep(0)
+        assert not waiting.done()
+        in_flight.set_aside(0)
+        assert await waiting
+        assert in_flight.used == 40 * MIB
+
+    asyncio.run(run())
+
+
 def test_ended_calls_that_a_cycle_holds_are_collected():
     class Held:
         pass
