@@ -15,6 +15,7 @@ from ...config.digests import digest
 from ...config.errors import InputError
 from ...config.prices import Price
 from ...config.settings import Settings
+from ...router.json_size import values_size
 from ...store.db.database import Database
 from ...store.errors import Unavailable
 from ...store.notes import Note, can_hold_notes, load_note, noted_at, save_note
@@ -23,6 +24,8 @@ from .base import Job
 log = logging.getLogger("rolecast")
 _NOTE = "prices"
 _MOST_MB = 32
+_MOST_PARSED = 96 * 2**20
+"""About ten times what litellm's table takes."""
 _TIMEOUT_S = 120
 _FIRST_PAUSE_S = 30
 _LONGEST_PAUSE_S = 3600
@@ -103,6 +106,8 @@ class PriceRefresh(Job):
         return known
 
     def _adopt(self, body: bytes, address: str, last: _Download | None) -> None:
+        if values_size(body) > _MOST_PARSED:
+            raise InputError("the table from prices.url has too many JSON values to be read")
         try:
             prices = usable_prices(body)
         except (ValueError, RecursionError):

@@ -10,13 +10,17 @@ from typing import Any
 from ...config.settings import Candidate
 from ...store.calls import Call
 from ..advisor import AdvisedCall, AdvisorMemory
-from ..memory import Share
+from ..errors import ApiError
+from ..memory import MIB, Share
 from ..metering.tracing import CLIENT_GONE, CallPurpose, Tracer
 from ..protocols.base import Request
 from ..protocols.registry import PIVOT
-from ..response import Response
+from ..response import Response, error_response
 from .client import Upstream
 from .context import CallContext
+
+_LARGEST_OWN_REPLY = 4 * MIB
+"""For a judge or a shadow run, which go on to search a reply's text, compare it or store it."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,12 @@ async def send_request(
             upstream.cut_off(tracer.finish(CLIENT_GONE, "client_gone"))
         raise
     tracer.take(response)
-    call = tracer.finish(*tracer.take_whole(response))
+    status, outcome = tracer.take_whole(response)
+    if context.is_background and len(response.body) > _LARGEST_OWN_REPLY:
+        message = f"The reply of model '{candidate.key}' is larger than {_LARGEST_OWN_REPLY // MIB} MiB."
+        response = error_response(request.endpoint, ApiError(502, "reply_too_large", message))
+        tracer.saw_error(response.body)
+        status, outcome = 502, "cut"
+    call = tracer.finish(status, outcome)
     context.discount(call)
     return DirectReply(call, tracer.reply.text, response)

@@ -114,9 +114,9 @@ def test_a_reply_to_a_call_of_the_gateways_own_has_the_same_limits(sized, kind):
     gateway, provider = sized
     model = replace(gateway.server.gateway.settings.models["small"], timeout=1)
 
-    async def ask(order):
+    async def ask(order, reply_mb=1):
         provider.order, upstream = order, Upstream()
-        upstream.in_flight.limits = lambda: Limits(reply_mb=1, reply_timeout=0.1)
+        upstream.in_flight.limits = lambda: Limits(reply_mb=reply_mb, reply_timeout=0.1)
         try:
             reply = await call_candidate(upstream, model, HELLO, CallPurpose("research", "solver", kind), time.time)
         finally:
@@ -124,6 +124,7 @@ def test_a_reply_to_a_call_of_the_gateways_own_has_the_same_limits(sized, kind):
         return reply.call.outcome, reply.call.error_code, upstream.in_flight.used
 
     assert asyncio.run(ask(f"whole={2 * MIB}")) == ("cut", "reply_too_large", 0)
+    assert asyncio.run(ask(f"whole={4 * MIB}", reply_mb=160)) == ("cut", "reply_too_large", 0)
     assert asyncio.run(ask("trickle")) == ("cut", "provider_timeout", 0)
 
 
