@@ -1,19 +1,20 @@
 """How a call's CPU time and memory grow with its request and its reply: python benchmarks/scaling.py
 
-One gateway serves each kind of call at its usual size, and at 10 and 100 times that, from a simulated provider.
+A gateway serves each kind of call at its usual size, and at 10 and 100 times that, from a simulated provider.
 It needs Linux.
 """
 
 import json
-import os
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 from scaling_provider import ProcessMeter, Provider, request_body
@@ -22,33 +23,41 @@ WAYS = {"passed through": "/v1/chat/completions", "translated": "/v1/messages"}
 CASES = {
     "Request of 200 KB": ("request", 200_000),
     "Reply of 200 KB": ("whole", 200_000),
-    "One event of 200 KB": ("event", 200_000),
+    "One event of 50 KB": ("event", 50_000),
     "1,000 events": ("events", 1000),
 }
-CALLS = {1: 60, 10: 12, 100: 2}
-"""How many calls are made at each multiple of the usual size."""
+CALLS = {1: 300, 10: 40, 100: 5}
+"""How many calls are made at each multiple of the usual size. Linux counts CPU time in steps of 10 ms."""
+
+
+class Served(NamedTuple):
+    """A gateway's process, and where it runs."""
+
+    url: str
+    folder: Path
+    meter: ProcessMeter
 
 
 @contextmanager
-def gateway(provider: Provider) -> Iterator[tuple[httpx.Client, ProcessMeter]]:
-    config = {
+def gateway(provider: Provider, settings: dict[str, Any], agent: dict[str, Any]) -> Iterator[Served]:
+    """`settings` are added to the config, and `agent` to its one agent."""
+    config = settings | {
         "providers": {"simulated": {"protocol": "openai", "base_url": f"{provider.url}/v1", "responses": False}},
-        "models": {"model": {"provider": "simulated", "price": {"input": 1, "output": 1}}},
-        "agents": {"research": {"roles": {"solver": ["model"]}}},
+        "models": {name: {"provider": "simulated", "price": {"input": 1, "output": 1}} for name in ("model", "other")},
+        "agents": {"research": {"roles": {"solver": ["model", "other"]}} | agent},
     }
-    # glibc then gives freed blocks back at once, so that one call's peak does not hide in what an earlier one left.
-    environment = os.environ | {"MALLOC_MMAP_THRESHOLD_": "131072"}
     command = [sys.executable, "-P", "-m", "rolecast.cli", "serve", "--port", "0"]
-    with TemporaryDirectory() as folder:
-        Path(folder, "rolecast.yaml").write_text(json.dumps(config))
-        output: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(command, cwd=folder, env=environment, text=True, **output) as process:
+    with TemporaryDirectory() as name:
+        folder, log = Path(name), Path(name, "gateway.log")
+        (folder / "rolecast.yaml").write_text(json.dumps(config))
+        with log.open("w") as output, subprocess.Popen(command, cwd=folder, stdout=output, stderr=output) as process:
             try:
-                url = next(found[1] for line in process.stdout or () if (found := re.search(r"(http\S+)/v1", line)))
-                with httpx.Client(base_url=url, timeout=300) as client:
-                    yield client, ProcessMeter(process.pid)
+                while not (found := re.search(r"at (http\S+)/v1", log.read_text())):
+                    assert process.poll() is None, log.read_text()
+                    time.sleep(0.1)
+                yield Served(found[1], folder, ProcessMeter(process.pid))
             finally:
-                process.terminate()
+                process.kill()
 
 
 def measure(
@@ -68,13 +77,18 @@ def measure(
 
 def main() -> None:
     print("| Usual size | Way | CPU | ×10 | ×100 | Memory | ×10 | ×100 |\n|---|---|" + "--:|" * 6)
-    with closing(Provider()) as provider, gateway(provider) as (client, meter):
-        for name, (kind, size) in CASES.items():
-            for way, path in WAYS.items():
-                measure(client, meter, path, kind, size, 2)  # The first calls load code.
-                rows = [measure(client, meter, path, kind, size * times, calls) for times, calls in CALLS.items()]
-                cells = [f"{cpu:.1f} ms" for cpu, _ in rows] + [f"{mib:.1f} MiB" for _, mib in rows]
-                print(f"| {name} | {way} | {' | '.join(cells)} |", flush=True)
+    for (name, (kind, size)), (way, path) in product(CASES.items(), WAYS.items()):
+        # A new gateway for each row, or a call's peak would hide in the memory that earlier ones have freed.
+        with (
+            closing(Provider()) as provider,
+            gateway(provider, {}, {}) as (url, _, meter),
+            httpx.Client(base_url=url, timeout=300) as client,
+        ):
+            time.sleep(2)  # Its first step, and its first calls, load code.
+            measure(client, meter, path, kind, 10, 5)
+            rows = [measure(client, meter, path, kind, size * times, calls) for times, calls in CALLS.items()]
+        cells = [f"{cpu:.1f} ms" for cpu, _ in rows] + [f"{mib:.1f} MiB" for _, mib in rows]
+        print(f"| {name} | {way} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

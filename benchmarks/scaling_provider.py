@@ -114,7 +114,7 @@ def _zipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
 class Provider(ThreadingHTTPServer):
     """Serves from threads of this process, on loopback."""
 
-    request_queue_size = 128
+    request_queue_size = 2048
 
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -155,4 +155,6 @@ def _collect(ended: list[tuple[weakref.ref[object] | None, int]]) -> None:
 
 def _ceiling(share: Share, size: int) -> int:
     limit = share.limits.in_flight_mb * MIB
-    return limit if size <= _SMALL else limit * 7 // 8
+    if size > _SMALL:
+        return limit * 7 // 8
+    return limit if share.size_of("reply") else limit * 15 // 16  # New calls leave room for replies under way to grow.

@@ -68,8 +68,7 @@ class ReplyGuard:
         if self._event_values > _MOST_PARSED // 2:
             raise self._too_large("has an event with too many JSON values to be read")
         # Of a stream, only what waits in buffers and an unfinished event are held. Its text is counted apart.
-        buffered = min(self._size, 4 * STEP) + min(self._size // 4, 2 * MIB)
-        streamed = buffered + _EVENT_COPIES * event + self._event_values
+        streamed = min(self._size // 4, 2 * MIB) + _EVENT_COPIES * event + self._event_values
         await self._hold("reply", streamed if self.is_stream else self._copies * self._size)
 
     def check_size(self, size: int) -> None:

@@ -25,8 +25,8 @@ def parsed_memory(request: Request, candidate: Candidate) -> int:
     return 0
 
 
-async def hold_parsed(size: int, candidate: Candidate) -> None:
-    """Raises `ApiError` if there is no room soon, or if there never could be."""
+async def hold_more(size: int, candidate: Candidate) -> None:
+    """Adds to the current request's memory. Raises `ApiError` if there is no room soon, or if there never could be."""
     if (share := current_share.get()) is None:
         return
     size += share.size_of("request")

@@ -36,7 +36,7 @@ from .call import ProxiedCall
 from .client_api import known_agent, role_for
 from .embedding_target import embedding_model, unknown_payer
 from .identity import TRIAL_SESSION, checked_session, checked_tags, session_of
-from .parsed_memory import hold_parsed, parsed_memory
+from .parsed_memory import hold_more, parsed_memory
 from .relay import Relay
 from .stored_responses import relay_stored
 from .unserved import unserved
@@ -44,7 +44,9 @@ from .unserved import unserved
 _ENDPOINTS = {endpoint.path.encode(): endpoint for endpoint in ENDPOINTS}
 _ROUTE = re.compile(rb"(?:/s/(.+))?/v1/(%s)/?" % b"|".join(_ENDPOINTS))
 _OTHER_ROUTE = re.compile(rb"(?:/s/(.+))?/v1/(.+?)/?")
-_WATCHED_BYTES = 256 * 1024
+_WATCHED_BYTES = 512 * 1024
+_BYTES_A_STREAM = 192 * 1024
+"""Events that wait to be read, and the buffers of TLS. They are held from the start, so that no stream is cut."""
 
 
 class Proxy:
@@ -134,8 +136,8 @@ class Proxy:
         keys = gateway.access.provider_keys
         call = ProxiedCall(gateway, routing, request, agent, role, cached, keys, self._erasures, tags, segment, named)
         endpoint.check_candidate(call.tracer.candidate)
-        if parsed := parsed_memory(request, call.tracer.candidate):
-            await hold_parsed(parsed, call.tracer.candidate)
+        if more := parsed_memory(request, call.tracer.candidate) + _BYTES_A_STREAM * request.stream:
+            await hold_more(more, call.tracer.candidate)
         if cached is None and session is not None:
             call.tracer.purpose = call.tracer.purpose._replace(session=session)
         if spec.budgets.limits and cached and endpoint.is_billed and not (cached.pin.ended and cached.pin.search_id):

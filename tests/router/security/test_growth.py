@@ -11,7 +11,7 @@ from rolecast.config.prices import Usage
 from rolecast.config.schema import Limits
 from rolecast.controller.api import sessions
 from rolecast.router.errors import ApiError
-from rolecast.router.http.parsed_memory import hold_parsed, parsed_memory
+from rolecast.router.http.parsed_memory import hold_more, parsed_memory
 from rolecast.router.memory import MIB, InFlight, Share
 from rolecast.router.protocols import blocks
 from rolecast.router.protocols.advising import memory as advisor_memory
@@ -56,7 +56,7 @@ def test_a_body_that_litellm_could_never_carry_in_the_memory_gets_413(shared):
 
     async def hold():
         with Share(InFlight(lambda: Limits(in_flight_mb=8))):
-            await hold_parsed(parsed_memory(request_to(CHAT, messages=TINY), carried), carried)
+            await hold_more(parsed_memory(request_to(CHAT, messages=TINY), carried), carried)
 
     with pytest.raises(ApiError, match=r"raise `limits\.in_flight_mb`") as refusal:
         asyncio.run(hold())

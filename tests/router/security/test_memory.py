@@ -68,6 +68,14 @@ def test_of_two_calls_that_wait_for_each_other_one_gives_way_at_once():
     asyncio.run(run())
 
 
+def test_new_calls_leave_room_for_the_replies_under_way():
+    _, streaming, *others = shares(31)
+    assert streaming.take("reply", MIB)
+
+    assert sum(each.take("request", 3 * MIB) for each in others) == 24
+    assert streaming.take("reply", 4 * MIB)
+
+
 def test_full_queues_take_up_to_half_of_the_room_and_give_it_back():
     async def run():
         in_flight, ordinary, large = shares(2)
