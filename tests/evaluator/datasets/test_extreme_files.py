@@ -96,7 +96,7 @@ def asserting(**assertion):
         ({"question": "Which?", "choices": ["a", "b"], "answer": "9" * 5000}, "names none of the 2 options"),
         ({"input": "a", "target_scores": dict.fromkeys(range(MANY // 8), 0)}, "too many to letter"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_item_beyond_reason_is_refused(saved, content, cause):
     with pytest.raises(InputError, match=cause):
