@@ -88,9 +88,9 @@ class Limits(Section):
     client_timeout: Period = 50
     """A client that stops sending its request, or reading its reply, is dropped after this long."""
     reply_mb: Annotated[Count, Field(ge=1)] = 160
-    """The largest reply of a provider, whole or streamed, in MiB. A whole translated reply may have a quarter."""
+    """The largest reply of a provider, in MiB. For a translated reply that is not streamed, it is a quarter of this."""
     event_mb: Annotated[Count, Field(ge=1)] = 32
-    """The largest event of a stream, and the most text in a whole stream, in MiB. A quarter, if it is translated."""
+    """The largest event of a stream, and the most text in it, in MiB. A translated stream gets a quarter of this."""
     reply_timeout: Period = 4 * 3600
     """The longest that a reply may take from start to end, unless its model's `timeout` is longer."""
 
