@@ -58,7 +58,7 @@ _SPEND = "UPDATE shadow_runs SET spent_nano = spent_nano + ? WHERE id = ?"
 _RESERVE = f"{_SPEND} AND spent_nano + ? <= budget_nano"
 _HOLD_RECORDING = select(recordings.c.serial).filter_by(serial=bindparam("serial")).with_for_update(read=True)
 _SAVE_REPLY = upsert_sql(shadow_replies, ReplyKey._fields, _REPLY_FIELDS)
-_FIND_REPLY = select(shadow_replies.c[_REPLY_FIELDS]).where(
+_FIND_REPLY = select(*shadow_replies.c[_REPLY_FIELDS]).where(
     *(shadow_replies.c[name] == bindparam(name) for name in ReplyKey._fields)
 )
 
