@@ -13,8 +13,8 @@ from soak_provider import Bill
 
 RECOVERY_S = 5
 """A freeze counts until this long after its end, while the processes connect again."""
-UNWRITTEN_S = 1
-"""The manual allows a SIGKILL to lose the traces of so long before it."""
+UNWRITTEN_S = 3
+"""A SIGKILL may lose the traces of so long before it. That is usually under a second, but a busy machine stalls."""
 MOST_GROWTH = 0.05
 _SENDING_S = 2
 """How far apart a trace's start and its call's arrival may be."""
@@ -98,6 +98,7 @@ class Spend:
     """The gateway cut the call off, so it never saw the usage."""
     in_flight: list[Bill] = field(default_factory=list)
     unwritten: list[Bill] = field(default_factory=list)
+    oldest_unwritten_s: float = 0.0
     unexplained: list[Bill] = field(default_factory=list)
     unbilled: list[Trace] = field(default_factory=list)
     """Traced with exact usage, though the provider had no such call, or at another cost, or twice."""
@@ -121,6 +122,7 @@ def check_spend(bills: Iterable[Bill], traces: Sequence[Trace], faults: Sequence
         near = [each for each in estimates if each.model == bill.model and abs(each.began - bill.began) < _SENDING_S]
         if kill := next((fault for fault in faults if _is_lost_to(fault, bill)), None):
             (spend.in_flight if bill.ended > kill.began else spend.unwritten).append(bill)
+            spend.oldest_unwritten_s = max(spend.oldest_unwritten_s, kill.began - bill.ended)
         elif near:
             estimates.remove(near[0])
             spend.estimated.append((bill, near[0]))

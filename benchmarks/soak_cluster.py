@@ -42,7 +42,7 @@ def write_config(folder: Path, database: str, provider: str, version: int) -> No
         },
         "agents": {
             "searched": live | {"eval": search | again},
-            "shadowed": live | {"version": str(version), "shadow": {"budget_usd": 5, "min_sessions": 20}},
+            "shadowed": live | {"version": str(version), "shadow": {"budget_usd": 1, "min_sessions": 20}},
         },
     }
     if not (items := folder / "items.jsonl").exists():

@@ -142,6 +142,7 @@ def _spend(run: Run, report: Report) -> None:
         row("All", run.bills, run.stored.spend_nano),
     ]
     report.table("Calls | Count | The simulated provider's bill | rolecast's count", "|---|--:|--:|--:|", rows)
+    report.lines += [f"The oldest trace that a SIGKILL lost had waited for {spend.oldest_unwritten_s:.2f} s.", ""]
     report.fail_if(spend.unexplained, "Billed calls with no trace and no SIGKILL to explain it")
     report.fail_if(spend.unbilled, "Traces that match no bill")
     report.fail_if(traced != run.stored.spend_nano, "The daily totals are not the sum of the traces")
