@@ -1,6 +1,8 @@
 """Holds a provider's reply to the limits on its size and its time, and finds room for it in memory."""
 
 import time
+from collections.abc import Iterable
+from itertools import chain
 
 from ..config.schema import Limits
 from ..config.settings import Candidate
@@ -11,6 +13,7 @@ from .memory import MIB, Part, current_share, overloaded
 STEP = 64 * 1024
 """A reply's size is looked at each time it has grown by so much. An ordinary reply never is."""
 _MOST_PARSED = 384 * MIB
+_HEADERS_KIB = 32
 _EVENT_COPIES = 8
 """Of an event that is cut out, parsed, translated and written. A stream's whole text may be sent as one, too."""
 _BYTES_A_PIECE = 64
@@ -70,6 +73,10 @@ class ReplyGuard:
         # Of a stream, only what waits in buffers and an unfinished event are held. Its text is counted apart.
         streamed = min(self._size // 4, 2 * MIB) + _EVENT_COPIES * event + self._event_values
         await self._hold("reply", streamed if self.is_stream else self._copies * self._size)
+
+    def check_headers(self, headers: Iterable[tuple[bytes, bytes]]) -> None:
+        if sum(map(len, chain.from_iterable(headers))) > _HEADERS_KIB * 1024:
+            raise self._too_large(f"has over {_HEADERS_KIB} KiB of headers")
 
     def check_size(self, size: int) -> None:
         if (copies := 1 if self.is_stream else self._copies) * size > self._limits.reply_mb * MIB:

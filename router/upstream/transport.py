@@ -107,6 +107,11 @@ class Transport:
             unsent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
             return error_response(endpoint, unreachable(candidate, error), "unreachable", final=not unsent)
 
+        try:
+            guard.check_headers(reply.raw_headers)
+        except OverLimit as over:
+            reply.close()
+            return error_response(endpoint, over.error, "cut", final=True)
         if request.stream and reply.status == 200 and reply.content_type != "application/json":
             guard.is_stream = True
             chunks = _Chunks(reply, guard, candidate.timeout)

@@ -88,6 +88,18 @@ def test_headers_that_trickle_in_meet_the_providers_timeout(make_gateway, provid
     assert (reply.status_code, reply.json()["error"]["code"]) == (504, "provider_timeout")
 
 
+@pytest.mark.parametrize(("lines", "status"), [(4, 200), (5, 502)])
+def test_a_replys_headers_have_a_limit(make_gateway, provider, lines, status):
+    async def answer(*_):
+        return web.json_response(completion("large", "hi"), headers={f"x-{n}": "a" * 8000 for n in range(lines)})
+
+    provider.answer = answer
+
+    reply = make_gateway().start().call("s")
+
+    assert (reply.status_code, "32 KiB of headers" in reply.text) == (status, status == 502)
+
+
 @pytest.mark.parametrize("size", [10, 300_000])
 def test_a_client_that_leaves_ends_its_call_however_large_its_body_was(make_gateway, provider, size):
     provider.answer = lambda *_: asyncio.Event().wait()
