@@ -5,6 +5,7 @@ import os
 import pkgutil
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -117,6 +118,7 @@ class ChildProcess:
 
     def __init__(self, entry_point: str, request: ChildRequest) -> None:
         self._stop_by: float | None = None
+        self._telling = threading.Lock()  # Two threads may find at once that the lead is lost.
         self._process, self._connection = spawn(["-c", _START], (entry_point, request), stdout=sys.__stderr__)
 
     @property
@@ -133,14 +135,15 @@ class ChildProcess:
         """Lets the work that is running, and so already being paid for, end and be stored."""
         if self._stop_by is None:
             self._stop_by = time.monotonic() + _FINISH_UP_S
-            with suppress(OSError):  # It has exited already.
+            with self._telling, suppress(OSError):  # It has exited already.
                 self._connection.send("finish up")
 
     def close(self, patience_s: float = 0.0) -> None:
         self.finish_up()
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience_s)
-        self._connection.close()
+        with self._telling:
+            self._connection.close()
         try:
             self._process.wait(_ABORT_S)
         except subprocess.TimeoutExpired:

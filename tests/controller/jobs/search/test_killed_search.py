@@ -1,6 +1,7 @@
 """A search whose process dies."""
 
 import signal
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -33,3 +34,21 @@ def test_a_search_that_starts_in_an_outage_says_so_in_one_line(tmp_path, capfd):
     child.close()
     (line,) = capfd.readouterr().err.splitlines()
     assert "the database is unavailable" in line
+
+
+def test_a_child_is_not_closed_while_another_thread_tells_it_to_finish_up(monkeypatch):
+    happened = []
+
+    def send(_message):
+        closing.start()
+        closing.join(0.1)
+        happened.append("sent")
+
+    connection = SimpleNamespace(send=send, close=lambda: happened.append("closed"))
+    process = SimpleNamespace(wait=lambda _seconds: 0)
+    monkeypatch.setattr("rolecast.controller.jobs.child.spawn", lambda *_, **__: (process, connection))
+    child = ChildProcess(SearchJob.entry_point, None)
+    closing = threading.Thread(target=child.close)
+    child.finish_up()
+    closing.join()
+    assert happened == ["sent", "closed"]
