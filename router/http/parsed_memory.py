@@ -19,8 +19,8 @@ def parsed_memory(request: Request, candidate: Candidate) -> int:
     if candidate.protocol == "litellm" or candidate.advisor:
         copies = _LITELLM_COPIES if candidate.protocol == "litellm" else _ADVISOR_COPIES
         return copies * sum(parsed_size(bytes(field)) for field in fields.values())
-    if request.endpoint.name == "responses" and not request.endpoint.is_spoken_by(candidate):
-        # A translated response repeats its request's tools and settings.
+    if request.endpoint.repeats_settings and not request.endpoint.is_spoken_by(candidate):
+        # The translation keeps them, to write them into the reply.
         return sum(parsed_size(bytes(field)) for name, field in fields.items() if name != "input")
     return 0
 

@@ -116,6 +116,8 @@ class Endpoint(ABC):
     """How a request names its model, for error messages."""
     keeps_to_its_model = False
     """If True, only the one model can make sense of the call or its answer, so it gets no advisor and no fallback."""
+    repeats_settings = False
+    """Whether a reply repeats its request's tools and settings."""
     client_header: str | None = None
     """A header that only this protocol's clients send."""
     forwarded_headers: tuple[str, ...] = ()

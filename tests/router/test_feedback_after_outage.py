@@ -35,6 +35,7 @@ def cut_off(gateway):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gateway.server.database.engine, "connect", refuse)
+        patch.setattr(gateway.server.database._writer, "begin", refuse)
         yield
     with gateway.server.database.write(), gateway.server.database.read():
         pass

@@ -83,6 +83,7 @@ class Responses(Conversation):
     path = "responses"
     usage = RESPONSES_USAGE
     reply = ResponsesReply
+    repeats_settings = True
     forwarded_headers = ("openai-beta", "x-openai-internal-codex-responses-lite")
     effort_setting = "reasoning.effort"
     settings: ClassVar = {
