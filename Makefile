@@ -10,8 +10,8 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(PYTEST) -n auto --maxprocesses 4 -m "not system"
 
-# The tests that need a gateway process, PostgreSQL, Prometheus or a browser. They often wait, so even two cores
-# have room for three at a time.
+# Long simulations, and the tests that need a gateway process, PostgreSQL, Prometheus or a browser. They often wait,
+# so even two cores have room for three at a time.
 test-system: .venv/installed-dev
 	$(PYTEST) -n 3 -m system
 

@@ -65,6 +65,7 @@ def test_one_combo_on_one_item(new):
 
 @pytest.mark.parametrize("winner", ["aa", "ab", "bb"])
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.system
 def test_a_small_eval_set_is_not_left_in_doubt(new, winner, seed):
     search = new(TWO, range(10), {"a": (0.1, 0.1), "b": (5, 25)}, budget_usd=100, seed=seed)
     finish(search, lambda combo, item: (item < (9 if combo == winner else 6), 0.001 + 0.05 * combo.count("b")))
@@ -73,6 +74,7 @@ def test_a_small_eval_set_is_not_left_in_doubt(new, winner, seed):
 
 @pytest.mark.parametrize("score", [0, 0.3, 1])
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.system
 def test_ties_go_to_the_cheaper(new, score, seed):
     search = new(ONE, range(60), seed=seed)
     finish(search, lambda combo, _: (score, {"a": 0.02, "b": 0.01, "c": 0.03}[combo]))
@@ -95,6 +97,7 @@ def test_ties_go_to_the_cheaper(new, score, seed):
         ({"max_cost_usd": 0.0001}, None),
     ],
 )
+@pytest.mark.system
 def test_objectives_and_constraints(new, goal, chosen):
     agents = {"a": (0.9, 0.1, 9), "b": (0.8, 0.01, 6), "c": (0.5, 0.001, 1)}
     search = new(ONE, range(100), **goal)
@@ -107,6 +110,7 @@ def test_objectives_and_constraints(new, goal, chosen):
 @pytest.mark.parametrize("prices", [None, {"a": (0, 0), "b": (0, 0), "c": 0}, {"a": (0, 0), "b": (1, 2)}])
 @pytest.mark.parametrize("budget", [None, 1])
 @pytest.mark.parametrize("paid", [0, 0.001])
+@pytest.mark.system
 def test_free_models(new, prices, budget, paid):
     search = new(NINE, range(50), prices, budget_usd=budget)
     finish(search, lambda combo, item: (coin(0.9 if combo == "cb" else 0.3, combo, item), paid * combo.count("b")))
@@ -157,6 +161,7 @@ def test_a_model_far_dearer_than_expected_is_run_once(new):
     assert search.spent_usd <= 1
 
 
+@pytest.mark.system
 def test_heavy_tailed_costs_seldom_pass_the_budget(new):
     spent = []
     for seed in range(20):
@@ -202,6 +207,7 @@ def test_a_later_score_replaces_the_earlier_and_none_erases_nothing(new):
 
 @pytest.mark.parametrize("down", ["a", "c"])
 @pytest.mark.parametrize("budget", [None, 10])
+@pytest.mark.system
 def test_a_model_that_is_down_is_given_up(new, down, budget):
     def agent(combo, item):
         return (None, 0) if down in combo else (coin(0.8 if combo == "bb" else 0.5, combo, item), 0.01)
@@ -221,6 +227,7 @@ def test_when_nothing_can_be_measured_it_says_so(new):
 
 
 @pytest.mark.parametrize("seed", range(10))
+@pytest.mark.system
 def test_scattered_missing_cells_do_no_harm(new, seed):
     rng = np.random.default_rng(seed)
     search = new(ONE, range(100), seed=seed)

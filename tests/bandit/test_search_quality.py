@@ -59,6 +59,7 @@ def test_it_finds_a_pair_that_is_good_only_together():
     assert np.median(counts) < 81 * 200 / 4
 
 
+@pytest.mark.system
 def test_intervals_hold_the_true_mean_and_are_not_idly_wide():
     inside, widths = [], []
     for seed in range(20):

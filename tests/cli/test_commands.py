@@ -36,6 +36,7 @@ def test_a_model_without_a_price_is_named_with_no_traceback(project, command):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.system
 def test_select_needs_no_running_gateway_and_its_champion_is_served_later(project):
     result = project.run("select", "--json")
 

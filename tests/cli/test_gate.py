@@ -60,6 +60,7 @@ def test_an_unchanged_agent_runs_afresh_and_passes_with_no_database(saved, provi
     assert (found["combo"], found["regressed"]) == (LARGE_LARGE, ["score", "cost"])
 
 
+@pytest.mark.system
 def test_a_broken_prompt_stops_early_and_leaves_the_baseline(saved, team):
     project = saved(40, eval={"concurrency": 4})
     before, team.skill = (project.folder / "base.json").read_bytes(), {("small", "large"): 0}
@@ -73,6 +74,7 @@ def test_a_broken_prompt_stops_early_and_leaves_the_baseline(saved, team):
     assert (project.folder / "base.json").read_bytes() == before
 
 
+@pytest.mark.system
 def test_a_crash_before_any_call_is_a_regression_only_if_other_items_run(saved, provider, team):
     project = saved()
     del project.agent["eval"]["url"]

@@ -11,6 +11,7 @@ from support.openapi import OPERATIONS, check_exchange
 
 
 @pytest.mark.parametrize("release", releases("http"))
+@pytest.mark.system
 def test_routes_headers_errors_and_fields_are_kept(release):
     assert_kept(release, "http", scenario.describe()["http"])
 

@@ -1,6 +1,7 @@
 import asyncio
 
 import aiohttp
+import pytest
 
 from support.gateway import HELLO
 
@@ -19,6 +20,7 @@ async def send_round(url, prefix):
         assert set(await asyncio.gather(*(status(name, name) for name in names))) == {404}
 
 
+@pytest.mark.system
 def test_a_thousand_new_sessions_and_unknown_models_add_no_series(make_gateway):
     gateway = make_gateway().start()
 

@@ -41,6 +41,7 @@ def effects(gateway, command, **body):
     return " ".join(done["effects"])
 
 
+@pytest.mark.system
 def test_a_rejected_combo_is_not_approved_is_named_by_a_search_and_can_come_back(waiting):
     summary = waiting.status()["comparison"]["summary"]
     assert "equal in score and 45% cheaper" in summary

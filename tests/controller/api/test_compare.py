@@ -30,6 +30,7 @@ def outcomes(page):
     return {each["item"]: each["outcome"] for each in page["items"]}
 
 
+@pytest.mark.system
 def test_the_challenger_is_compared_as_on_its_card_with_losses_first(waiting, monkeypatch):
     monkeypatch.setattr(cache, "_FEWEST_KEPT", 1)
     page, card = compared(waiting), waiting.status()["comparison"]
@@ -80,6 +81,7 @@ def test_the_challenger_is_compared_as_on_its_card_with_losses_first(waiting, mo
         )
 
 
+@pytest.mark.system
 def test_an_earlier_version_is_named_even_after_its_models_settings_changed(waiting, provider):
     provider.answer.wrong["large"] = set(range(6))
     waiting.agent["version"] = "v2"

@@ -60,6 +60,7 @@ def test_a_review_is_blind_and_takes_labels_only_for_the_session_that_it_drew(ma
     assert (bool(third["session"]), review(gateway, "draw").json()["session"]) == (True, None)
 
 
+@pytest.mark.system
 def test_labels_correct_the_score_everywhere_and_carry_over_to_a_new_rubric(make_gateway, provider):
     gateway = judged_gateway(make_gateway, provider, ["fine"] * 20 + ["poor"] * 5 + ["awful"] * 5)
 

@@ -46,6 +46,7 @@ def warnings(gateway):
     return {each["model"]: each for each in gateway.status()["model_warnings"]}
 
 
+@pytest.mark.system
 def test_the_best_combo_of_the_stored_trials_takes_over_without_approval(make_gateway, provider, tmp_path):
     skill = {("large", "large"): 10, ("large", "medium"): 9, ("medium", "small"): 7}
     vendor = Vendor(provider, Team(skill))

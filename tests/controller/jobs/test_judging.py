@@ -155,6 +155,7 @@ def test_a_judge_with_a_small_window_gets_the_task_and_the_answer(make_gateway, 
     assert gateway.session("s")["score"] == 1
 
 
+@pytest.mark.system
 def test_only_the_sampled_share_is_judged_or_has_its_text_stored(make_gateway, provider):
     gateway, records = judged(make_gateway, provider, lambda _: "1", judge={"model": "small", "sample": 0.3})
     for n in range(100):

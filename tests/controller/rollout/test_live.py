@@ -71,6 +71,7 @@ def test_evidence_is_shared_so_that_a_space_of_100_000_combos_is_climbed():
 
 
 @pytest.mark.parametrize("fails", [True, False])
+@pytest.mark.system
 def test_a_combo_whose_bad_sessions_go_unscored_is_not_promoted(fails):
     def serve(combo, random):
         good = random.random() < (0.6 if combo == A else 0.45)

@@ -189,6 +189,7 @@ def test_no_new_champion_inherits_the_tolerance_used_and_the_test_count(change, 
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.system
 def test_no_history_fires_an_event_that_the_table_lacks(seed):
     world = random_history(seed, steps=100)
 

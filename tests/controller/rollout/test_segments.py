@@ -64,6 +64,7 @@ def test_only_the_segment_that_differs_gets_a_champion_and_only_by_a_test():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.system
 def test_a_gain_that_all_segments_share_is_promoted_for_the_agent(seed):
     world = world_of({"billing": {"a": 0.6, "b": 0.9}, "technical": {"a": 0.3, "b": 0.6}}, seed)
     world.run(1500)

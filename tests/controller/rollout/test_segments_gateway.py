@@ -88,6 +88,7 @@ def test_live_scores_give_one_segment_its_own_champion(make_gateway, database_ur
 
 
 @pytest.mark.parametrize("differ", [True, False])
+@pytest.mark.system
 def test_eval_items_give_a_segment_its_own_champion_only_where_it_differs(evaluated, provider, tmp_path, differ):
     async def answer(request, body):
         role, *rest = body["messages"][-1]["content"].split()

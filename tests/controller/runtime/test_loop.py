@@ -33,6 +33,7 @@ def test_a_search_promotes_the_better_combo_and_says_why(evaluated, team, databa
     assert sum(row["sessions"] for row in status["combos"]) == 2
 
 
+@pytest.mark.system
 def test_a_new_model_and_a_price_cut_are_acted_on_without_a_restart(evaluated, team):
     gateway = evaluated(objective={"cost_weight": 5}).start()
     gateway.event("promoted")
@@ -56,6 +57,7 @@ def test_a_new_model_and_a_price_cut_are_acted_on_without_a_restart(evaluated, t
     assert len(team.solved) == len(set(team.solved))
 
 
+@pytest.mark.system
 def test_only_what_a_change_touches_is_run_again(evaluated, provider, team, tmp_path):
     gateway = evaluated(**SHORT_SEARCH).start()
     gateway.event("search_finished")

@@ -36,6 +36,7 @@ def paste(config, snippet):
     return merge(config, YAML(typ="safe").load(snippet))
 
 
+@pytest.mark.system
 def test_a_planner_that_skips_is_told_to_delegate_and_its_variant_is_promoted(make_gateway, provider, tmp_path):
     async def answer(request, body):
         """The large planner answers by itself, badly, unless it is told of the solver. The small one plans badly."""

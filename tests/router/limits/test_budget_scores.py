@@ -64,6 +64,7 @@ def test_a_combo_that_loops_loses_a_search_until_the_budget_is_raised(make_gatew
     assert {each.body.get("model") for each in provider.received} == {None, "small"}
 
 
+@pytest.mark.system
 def test_a_combo_that_loops_loses_live_whatever_its_feedback(make_gateway, provider):
     provider.answer = looping_agent
     judge = {"model": "large", "sample": 1}

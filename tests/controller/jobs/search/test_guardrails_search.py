@@ -65,6 +65,7 @@ def settled(gateway):
     return gateway
 
 
+@pytest.mark.system
 def test_the_search_finds_the_cheapest_combo_that_keeps_the_guardrail(guarded):
     gateway = settled(guarded(BY_SCORER))
 
@@ -94,6 +95,7 @@ def test_the_search_finds_the_cheapest_combo_that_keeps_the_guardrail(guarded):
     assert gateway.status()["champion"] == MEDIUM
 
 
+@pytest.mark.system
 def test_a_new_or_changed_guardrail_scores_stored_answers_and_runs_none_again(guarded, models, provider):
     gateway = settled(guarded({}, promotion="approve"))
     assert gateway.status()["challenger"] == SMALL
@@ -129,6 +131,7 @@ def test_a_new_or_changed_guardrail_scores_stored_answers_and_runs_none_again(gu
         ({"rubric": "Is it polite?"}, "There are no scores", "failed with status 503"),
     ],
 )
+@pytest.mark.system
 def test_a_guardrail_that_is_not_shown_to_hold_keeps_a_challenger_waiting(guarded, models, guardrail, why, problem):
     models.judge_is_down = True
     gateway = guarded({"polite": guardrail}, roles={"planner": ["large"], "solver": ["large", "medium"]})

@@ -93,6 +93,7 @@ def test_a_model_that_silently_gets_worse_is_found_and_replaced(evaluated, team)
     assert (runs["small", "small"], runs["large", "large"]) == (20, 0)
 
 
+@pytest.mark.system
 def test_rechecks_take_the_items_in_turn_and_tell_more_tokens_from_a_higher_price(evaluated, provider, team):
     roles = {"planner": ["large", "small"], "solver": ["large"]}
     gateway = evaluated(items=40, roles=roles, eval={"recheck": {"items": 20, "every": "1h"}}).start()

@@ -33,6 +33,7 @@ def write_numbers(folder):
     (folder / "cases.jsonl").write_text("\n".join(items))
 
 
+@pytest.mark.system
 def test_a_scorer_that_does_not_fit_stops_the_search_and_the_named_one_reuses_its_outputs(
     evaluated, provider, team, tmp_path
 ):
@@ -95,6 +96,7 @@ def test_a_harness_that_crashes_leaves_no_zeros_behind(evaluated, provider, team
 
 
 @pytest.mark.parametrize(("crashing", "flaw"), [({"large", "small", "new"}, "failing"), ({"new"}, None)])
+@pytest.mark.system
 def test_stored_trials_do_not_hide_a_harness_that_has_broken_since(evaluated, provider, team, crashing, flaw):
     async def unreadable(request, body):
         return web.json_response({"choices": []}) if body["model"] in crashing else await team(request, body)
@@ -119,6 +121,7 @@ def test_stored_trials_do_not_hide_a_harness_that_has_broken_since(evaluated, pr
 
 
 @pytest.mark.parametrize(("right", "wrong", "flaw"), [(0.8, 0.8, "constant"), (1, 1, "constant"), (1, 0, None)])
+@pytest.mark.system
 def test_a_judge_counts_only_if_it_can_give_less(evaluated, provider, right, wrong, flaw):
     team = Team(BOTH_RIGHT)
 

@@ -83,6 +83,7 @@ def test_a_schedule_runs_old_trials_again(evaluated, team):
     assert any(team.solved.count(cell) > 1 for cell in first)
 
 
+@pytest.mark.system
 def test_the_monthly_cap_bounds_searches_together(evaluated):
     spec = {"budget_usd": 0.25, "monthly_budget_usd": 0.3, "every": "500ms", "max_age": "500ms"}
     gateway = evaluated(items=10, roles=TWO_COMBOS, eval=spec).start()

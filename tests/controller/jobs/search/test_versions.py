@@ -14,6 +14,7 @@ def release(gateway, version):
     return gateway.event("search_finished", searches + 1)
 
 
+@pytest.mark.system
 def test_a_version_that_falls_from_90_to_45_is_a_regression_until_a_later_one_recovers(evaluated, provider, team):
     gateway = evaluated(items=20, roles=ROLES, version="1").start()
     gateway.event("search_finished")
