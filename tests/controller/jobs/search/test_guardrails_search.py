@@ -144,7 +144,7 @@ def test_a_guardrail_that_is_not_shown_to_hold_keeps_a_challenger_waiting(guarde
 
 @pytest.mark.system
 def test_a_segment_goes_on_to_the_cheapest_combo_that_is_safe_there(guarded, models, tmp_path):
-    gateway = guarded(BY_SCORER, segments=["billing"])
+    gateway = guarded(BY_SCORER, eval={"concurrency": 1}, segments=["billing"])  # One order of trials in every run.
     items = ({"id": n, "input": str(n), "expected": f"answer {n}", "segment": "billing" * (n < 12)} for n in range(30))
     (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, items)))
     models.right = lambda model, item: (model == "large") == (item >= 12)
