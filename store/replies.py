@@ -11,6 +11,8 @@ from .tables import calls, replies, trial_requests
 LEASE_S = 15.0
 """A claim that has not been renewed for so long is that of a process which has died."""
 MOST_STORED_BYTES = 256 * 2**20
+_NUMBER = ("occurrence",)
+_OCCURRENCE = (*_NUMBER, "session", "request", "at")
 
 # Built once, as they run for every call of a trial, beside live traffic.
 _TAKEN = select(trial_requests.c.occurrence).filter_by(session=bindparam("session"), request=bindparam("request"))
@@ -35,9 +37,9 @@ def take_occurrence(database: Database, session: str, request: str, now: float) 
     """Numbers a trial's identical requests from 0, whichever process serves each."""
     with database.write() as connection:
         taken = set(connection.scalars(_TAKEN, {"session": session, "request": request}))
-        rows = ({"session": session, "request": request, "occurrence": n, "at": now} for n in count() if n not in taken)
-        won = (row for row in rows if database.insert_new(connection, trial_requests, [row], ("occurrence",)))
-        return int(next(won)["occurrence"])
+        rows = ((n, session, request, now) for n in count() if n not in taken)
+        won = (row for row in rows if database.insert_values(connection, trial_requests, _OCCURRENCE, [row], _NUMBER))
+        return next(won)[0]
 
 
 def free_occurrence(database: Database, session: str, request: str, occurrence: int) -> None:

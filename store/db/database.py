@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from operator import itemgetter
@@ -57,15 +57,6 @@ class Database:
         """An INSERT that has the `on_conflict_…` methods."""
         return sqlite.insert(table) if self.file else postgresql.insert(table)
 
-    def insert_new(
-        self, connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]], returning: Sequence[str]
-    ) -> list[tuple[Any, ...]]:
-        """Inserts rows that have the same columns, but for those that clash with a stored one. Gives the former."""
-        if not rows:
-            return []
-        columns = tuple(rows[0])
-        return self.insert_values(connection, table, columns, [*map(itemgetter(*columns), rows)], returning)
-
     def insert_values(
         self,
         connection: Connection,
@@ -74,7 +65,9 @@ class Database:
         rows: Sequence[Sequence[Any]],
         returning: Sequence[str],
     ) -> list[tuple[Any, ...]]:
-        """As `insert_new`, for rows that are values in the order of `columns`. There must be at least one.
+        """Inserts rows, but for those that clash with a stored one, and gives the former's `returning` columns.
+
+        There must be at least one row, and each has its values in the order of `columns`.
 
         The SQL is written here because SQLAlchemy's handling of each value costs several times the insert itself.
         """
